@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import { splitSchema } from './benchmark.ts';
+import { agentgymSettings } from './benchmarks/agentgym.ts';
+import { alfworldSettings } from './benchmarks/alfworld.ts';
+import { moduleSettings } from './benchmarks/module.ts';
+import { scienceworldSettings } from './benchmarks/scienceworld.ts';
+import { textcraftSettings } from './benchmarks/textcraft.ts';
+
+export const EXPERIMENT_VERSION = 1;
+
+export const STAGES = ['planner', 'warmup', 'offline', 'online'] as const;
+export const stageSchema = z.enum(STAGES);
+export type Stage = z.infer<typeof stageSchema>;
+
+/** The agents that can be evaluated: the bare backbone, and the planner with each stage's executor. */
+export const agentStageSchema = z.enum(['untrained', 'warmup', 'offline', 'online']);
+export type AgentStage = z.infer<typeof agentStageSchema>;
+
+export const LORA_TARGETS = ['q_proj', 'k_proj', 'v_proj', 'o_proj', 'gate_proj', 'up_proj', 'down_proj'] as const;
+export type LoraTarget = (typeof LORA_TARGETS)[number];
+
+const count = (value: number, help: string, least = 1): z.ZodDefault<z.ZodInt> =>
+  z.int().min(least).max(10_000_000).default(value).describe(help);
+const amount = (value: number, help: string): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(0).default(value).describe(help);
+const positive = (value: number, help: string): z.ZodDefault<z.ZodNumber> =>
+  z.number().positive().default(value).describe(help);
+const share = (value: number, help: string): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(0).max(1).default(value).describe(help);
+
+export const benchmarkSettings = z.discriminatedUnion('name', [
+  textcraftSettings,
+  alfworldSettings,
+  scienceworldSettings,
+  agentgymSettings,
+  moduleSettings,
+]);
+export type BenchmarkSettings = z.infer<typeof benchmarkSettings>;
+export type BenchmarkName = BenchmarkSettings['name'];
+
+const lora = z.strictObject({
+  rank: z.int().min(1).max(512).default(16).describe('Rank of each adapter. Paper: 16'),
+  alpha: positive(32, 'Updates are scaled by alpha / rank. Paper: 32'),
+  targets: z
+    .array(z.enum(LORA_TARGETS))
+    .min(1)
+    .default([...LORA_TARGETS])
+    .describe('Linear layers to adapt. Paper: v_proj alone'),
+});
+
+const data = z.strictObject({
+  dataset: z.string().min(1).optional().describe("An imported dataset to train on, in place of the expert's episodes"),
+  episodes: count(400, 'Demonstrations that the expert generates'),
+  mistakeRate: share(0.15, 'Chance of a seeded mistake before a step of a demonstration'),
+});
+
+const agent = z.strictObject({
+  maxSteps: count(50, 'Steps in an episode. Paper: 50'),
+  maxSubgoalSteps: count(20, 'Steps for one sub-goal, after which the planner is called again'),
+  plannerHistory: z.enum(['all', 'latest']).default('all').describe("Earlier states in the planner's context"),
+  maxPlannerTokens: count(400, 'Longest output of the planner'),
+  maxExecutorTokens: count(64, 'Longest output of the executor'),
+  contextTokens: count(4096, "Longest context, if the model's window is not shorter. Past it the oldest turns go"),
+  temperature: amount(0.7, 'Sampling temperature; 0 is greedy. Paper: 0.7'),
+  topP: z.number().positive().max(1).default(0.9).describe('Nucleus of the sampling. Paper: 0.9'),
+  topK: count(50, 'Candidates for each token; 0 keeps all. Paper: 50', 0),
+});
+
+const optimizer = z.strictObject({
+  weightDecay: amount(0, "AdamW's decoupled weight decay"),
+  maxGradientNorm: positive(1, 'Gradients are clipped to this norm'),
+  warmupShare: share(0.05, "Share of a stage's updates over which the rate rises, before it decays"),
+});
+
+const planner = z.strictObject({
+  updates: count(400, 'Updates of planner SFT'),
+  batchSize: count(1, 'Episodes in an update'),
+  learningRate: positive(1e-3, 'Peak rate. Paper, for 3B to 8B: 1e-4'),
+});
+
+const warmup = z.strictObject({
+  updates: count(120, "Updates of the executor's warm-up SFT"),
+  batchSize: count(4, 'Segments in an update'),
+  learningRate: positive(1e-3, 'Peak rate. Paper, for 3B to 8B: 1e-4'),
+});
+
+const reward = z.strictObject({
+  invalidPenalty: amount(1, 'Taken from the reward of a step that the environment refuses'),
+  loopPenalty: amount(0.5, 'Taken from the reward of a looping step'),
+});
+
+const critic = z.strictObject({
+  hiddenSize: count(128, 'Width of the V and Q heads'),
+  gamma: share(0.99, 'Discount. Paper: 0.99'),
+  expectile: share(0.7, 'Expectile τ of the value loss. Paper: 0.7'),
+  targetRate: share(0.2, 'Share of the way that the target heads move at each step. Paper: 0.2'),
+  learningRate: positive(1e-5, 'Rate during both RL stages. Paper: 1e-5'),
+  fitSegments: count(300, 'Segments whose warm-up features the critic is first fitted on'),
+  fitUpdates: count(1500, 'Updates of that first fit', 0),
+  fitLearningRate: positive(1e-3, 'Rate of that first fit'),
+});
+
+const offline = z.strictObject({
+  updates: count(20, 'Updates of offline RL'),
+  batchSize: count(6, 'Segments in an update'),
+  learningRate: positive(1e-4, "The actor's peak rate. Paper: 1e-4"),
+  beta: amount(10, 'Inverse temperature β of the advantage weights. Paper: 10'),
+  lambda: amount(7, 'Weight λ of the policy-anchored term. Paper: 7'),
+  validateEvery: count(10, 'Updates between evaluations on validation tasks'),
+});
+
+const online = z.strictObject({
+  rounds: count(2, 'Rounds of rollouts and updates'),
+  episodesPerRound: count(10, 'Rollouts in a round. Paper: 10'),
+  updatesPerRound: count(50, 'Updates in a round. Paper: 50'),
+  batchSize: count(6, 'Segments in an update'),
+  bufferSegments: count(2000, 'Rolled-out segments kept, first in first out. Paper: 2,000'),
+  offlineShare: share(0.5, 'Share of each batch that comes from the offline data'),
+  learningRate: positive(1e-5, "The actor's peak rate. Paper: 1e-5"),
+  alpha: positive(0.1, 'Temperature α of the advantage weights. Paper: 7, which weighs all actions almost alike'),
+  eta: amount(0.02, 'Weight η of the KL term against the offline executor. Paper: 0.02'),
+});
+
+const evaluation = z.strictObject({
+  stages: z.array(agentStageSchema).default(['warmup', 'offline', 'online']).describe('Agents to evaluate'),
+  splits: z.array(splitSchema).min(1).default(['id', 'ood']).describe('Splits to evaluate on'),
+  tasks: count(100, 'Most tasks from each split'),
+  validationTasks: count(24, 'Validation tasks for the learning curve and the best adapter'),
+  checkpoint: z.enum(['last', 'best']).default('last').describe("Which of an RL stage's adapters is evaluated"),
+});
+
+export const experimentSchema = z.strictObject({
+  version: z.literal(EXPERIMENT_VERSION).default(EXPERIMENT_VERSION).describe('Version of this format'),
+  name: z.string().min(1).max(200).default('experiment').describe('Shown in lists and tables'),
+  description: z.string().max(2000).default('').describe('What the experiment is for'),
+  model: z
+    .string()
+    .min(1)
+    .default('HuggingFaceTB/SmolLM2-135M-Instruct')
+    .describe('A Hugging Face model id, a folder, or `tiny` for a small random model'),
+  device: z.enum(['auto', 'cpu']).default('auto').describe('Where the model runs'),
+  seed: z.int().min(0).default(0).describe('Seeds data, initialisation and sampling'),
+  benchmark: benchmarkSettings.prefault({ name: 'textcraft' }),
+  lora: lora.prefault({}),
+  data: data.prefault({}),
+  agent: agent.prefault({}),
+  optimizer: optimizer.prefault({}),
+  planner: planner.prefault({}),
+  warmup: warmup.prefault({}),
+  reward: reward.prefault({}),
+  critic: critic.prefault({}),
+  offline: offline.prefault({}),
+  online: online.prefault({}),
+  evaluation: evaluation.prefault({}),
+});
+export type Experiment = z.infer<typeof experimentSchema>;

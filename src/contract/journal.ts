@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { rolloutSchema } from './episode.ts';
+import { agentStageSchema, stageSchema } from './experiment.ts';
+
+export const progressSchema = z.object({
+  /** `setup` covers downloads, loading and demonstrations. An agent's evaluation belongs to the stage that made it. */
+  stage: z.enum(['setup', ...stageSchema.options]),
+  /** What is being counted, as in "Training" or "Evaluating on ood". */
+  activity: z.string(),
+  done: z.number(),
+  total: z.number(),
+});
+export type Progress = z.infer<typeof progressSchema>;
+
+export const METRICS = {
+  loss: 'Loss',
+  gradientNorm: 'Gradient norm',
+  learningRate: 'Learning rate',
+  tokensPerSecond: 'Tokens a second',
+  memory: 'Memory (GB)',
+  qLoss: 'Critic: Q loss',
+  vLoss: 'Critic: V loss',
+  criticAuc: 'Critic: held-out AUC',
+  advantage: 'Mean advantage',
+  invalidWeightRatio: 'Weight of invalid over valid actions',
+  anchoredShare: 'Actions with a policy-anchored term',
+  kl: 'KL from the offline executor',
+  rolloutPerformance: 'Performance on training tasks',
+  validationPerformance: 'Performance on validation tasks',
+  invalidRate: 'Invalid-action rate',
+  loopRate: 'Loop rate',
+} as const;
+export type MetricName = keyof typeof METRICS;
+export type MetricValues = Partial<Record<MetricName, number>>;
+
+/** `step` counts the updates done in the stage. Several rows may share a step. */
+export const metricRowSchema = z.object({
+  stage: stageSchema,
+  step: z.int(),
+  values: z.record(z.string(), z.number()),
+});
+export type MetricRow = z.infer<typeof metricRowSchema>;
+
+/** `split` is a split's name, or the name of a task file. `step` is set for rollouts made while a stage trains. */
+export const recordedRolloutSchema = rolloutSchema.extend({
+  stage: agentStageSchema,
+  split: z.string(),
+  step: z.int().optional(),
+});
+export type RecordedRollout = z.infer<typeof recordedRolloutSchema>;
+
+/** One agent's strict pass@1 evaluation on one set of tasks. */
+export const evaluationSchema = z.object({
+  stage: agentStageSchema,
+  split: z.string(),
+  checkpoint: z.enum(['last', 'best']),
+  benchmarkVersion: z.string(),
+  /** The score, from 0 to 1, of each task that was played to its end. */
+  scores: z.array(z.object({ taskId: z.string(), score: z.number() })),
+  /** Tasks on which the environment kept breaking. They have no score. */
+  faults: z.array(z.object({ taskId: z.string(), message: z.string() })),
+  /** Means over episodes. */
+  tokens: z.number(),
+  computedTokens: z.number(),
+  /** Shares of all steps, from 0 to 1. */
+  invalidRate: z.number(),
+  loopRate: z.number(),
+  truncatedCalls: z.number(),
+});
+export type Evaluation = z.infer<typeof evaluationSchema>;
+
+/** Where a method writes as it runs. The run folder implements it. */
+export interface Journal {
+  /** May be called often. */
+  progress(progress: Progress): void;
+  metric(row: MetricRow): void;
+  rollout(rollout: RecordedRollout): void;
+  /** Replaces an earlier evaluation of the same stage, split and checkpoint. */
+  evaluation(evaluation: Evaluation): void;
+  stopRequested(): boolean;
+  /** Atomically stores the method's state, together with how much of each log belongs to it. */
+  saveCheckpoint(state: Uint8Array): void;
+  /** The last state saved, if any. Rewinds the logs to that moment, or to empty. */
+  restoreCheckpoint(): Uint8Array | undefined;
+  /** The path of a PEFT folder, such as `planner` or `executor-offline-best`. */
+  adapterFolder(name: string): string;
+}
+
+/** Thrown, once a checkpoint is saved, when the journal asks for a stop. */
+export class Stopped extends Error {
+  override name = 'Stopped';
+}
