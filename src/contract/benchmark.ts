@@ -32,6 +32,8 @@ export interface Environment {
    * it was met. An unparseable sub-goal is never met. Only rewards and diagnostics read this, never the agent.
    */
   judge?(subgoal: string): () => boolean;
+  /** Help from code for the executor (see `Segment.hint`). A benchmark that gives any says so in its version. */
+  hint?(subgoal: string): string;
   /** A key of the whole state, where there is one: a step that reaches a new state is progress, not a loop. */
   state?(): string;
   close?(): void | Promise<void>;

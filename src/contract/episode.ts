@@ -26,6 +26,8 @@ export const segmentSchema = z.object({
   /** Whatever the planner wrote before the sub-goal, which is its output's last line. The executor never sees it. */
   plan: z.string().optional(),
   subgoal: z.string(),
+  /** Text that code, not the planner, appended to the executor's sub-goal. Only the paper's TextCraft rule has it. */
+  hint: z.string().optional(),
   /** The observation from which the segment starts. */
   observation: z.string(),
   steps: z.array(stepSchema),
@@ -46,6 +48,14 @@ export const episodeSchema = z.object({
   score: z.number(),
 });
 export type Episode = z.infer<typeof episodeSchema>;
+
+/** A recording that is not yet cut into sub-goals. Its steps have no flags. */
+export interface Trajectory {
+  task: string;
+  /** The first observation, without the task. */
+  observation: string;
+  steps: Step[];
+}
 
 export const usageSchema = z.object({
   /** Prompt plus output of every call. */
