@@ -1,0 +1,108 @@
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pipeline } from 'node:stream/promises';
+import { z } from 'zod';
+import { DATASET_VERSION, datasetManifestSchema, type Dataset, type DatasetManifest } from '../contract/dataset.ts';
+import { episodeSchema, type Episode } from '../contract/episode.ts';
+import { InputError, messageOf } from '../contract/errors.ts';
+
+const MANIFEST = 'manifest.json';
+const EPISODES = 'episodes.jsonl';
+const NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N}._-]{0,98}[\p{L}\p{N}])?$/u;
+
+function folderOf(datasetsFolder: string, name: string): string {
+  if (NAME.test(name)) return join(datasetsFolder, name);
+  throw new InputError(
+    `${JSON.stringify(name)} cannot name a dataset. Use up to 100 letters and digits, with ".", "_" or "-" between them.`,
+  );
+}
+
+export async function datasetNames(datasetsFolder: string): Promise<string[]> {
+  if (!existsSync(datasetsFolder)) return [];
+  const names = await readdir(datasetsFolder);
+  return names.filter((name) => NAME.test(name) && existsSync(join(datasetsFolder, name, MANIFEST))).sort();
+}
+
+export async function readDataset(datasetsFolder: string, name: string): Promise<Dataset> {
+  const file = join(folderOf(datasetsFolder, name), MANIFEST);
+  if (!existsSync(file)) {
+    const names = await datasetNames(datasetsFolder);
+    const advice = names.length > 0 ? `There are: ${names.join(', ')}.` : 'Add one with `multi2 data import`.';
+    throw new InputError(`There is no dataset named ${name}. ${advice}`);
+  }
+  const text = await readFile(file, 'utf8');
+  const { version } = parseStored(z.object({ version: z.int() }), text, file);
+  if (version > DATASET_VERSION) {
+    throw new InputError(`The dataset ${name} has format version ${version}. Update Multi² Lab to read it.`);
+  }
+  return { name, ...parseStored(datasetManifestSchema, text, file) };
+}
+
+export async function* readEpisodes(datasetsFolder: string, dataset: Dataset): AsyncGenerator<Episode> {
+  const file = join(folderOf(datasetsFolder, dataset.name), EPISODES);
+  if (!existsSync(file)) throw damaged(file, 'it is missing');
+  const input = createReadStream(file);
+  let count = 0;
+  try {
+    for await (const line of createInterface({ input }))
+      yield parseStored(episodeSchema, line, `${file}, line ${++count},`);
+  } finally {
+    input.destroy();
+  }
+  if (count !== dataset.episodes) throw damaged(file, `it holds ${count} of ${dataset.episodes} episodes`);
+}
+
+/** Stores `episodes` with the manifest that `describe` gives once they have all passed. */
+export async function writeDataset(
+  { datasetsFolder, name, replace }: { datasetsFolder: string; name: string; replace?: boolean },
+  episodes: AsyncIterable<Episode>,
+  describe: () => Promise<Omit<DatasetManifest, 'version' | 'createdAt'>>,
+): Promise<Dataset> {
+  const destination = folderOf(datasetsFolder, name);
+  if (existsSync(destination)) {
+    if (!replace) throw new InputError(`A dataset named ${name} exists. Choose another --name, or pass --replace.`);
+    // Only a dataset that this version can read is ever replaced.
+    await readDataset(datasetsFolder, name);
+  }
+  await writeFolder(destination, replace ?? false, async (folder) => {
+    const lines = async function* (): AsyncGenerator<string> {
+      for await (const episode of episodes) yield `${JSON.stringify(episode)}\n`;
+    };
+    await pipeline(lines, createWriteStream(join(folder, EPISODES), { highWaterMark: 1 << 20, flush: true }));
+    const manifest = { version: DATASET_VERSION, createdAt: new Date().toISOString(), ...(await describe()) };
+    await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
+  });
+  return readDataset(datasetsFolder, name);
+}
+
+/** Fills a hidden folder beside `destination` and renames it, so that `destination` is whole or absent. */
+export async function writeFolder(
+  destination: string,
+  replace: boolean,
+  fill: (folder: string) => Promise<void>,
+): Promise<void> {
+  await mkdir(dirname(destination), { recursive: true });
+  const scratch = await mkdtemp(join(dirname(destination), `.${basename(destination)}-`));
+  try {
+    await mkdir(join(scratch, 'new'));
+    await fill(join(scratch, 'new'));
+    if (replace && existsSync(destination)) await rename(destination, join(scratch, 'old'));
+    await rename(join(scratch, 'new'), destination);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+function parseStored<Value>(schema: z.ZodType<Value>, text: string, place: string): Value {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch (error) {
+    throw damaged(place, error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error));
+  }
+}
+
+function damaged(place: string, cause: string): InputError {
+  return new InputError(`${place} is damaged: ${cause}. Delete the dataset's folder and import it again.`);
+}
