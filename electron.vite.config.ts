@@ -1,0 +1,31 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      target: 'node20.19',
+      // A runner may be at work during a rebuild, and may yet load the chunks of its own build.
+      emptyOutDir: false,
+      rolldownOptions: {
+        input: {
+          cli: 'src/main/cli/index.ts',
+          desktop: 'src/main/desktop/index.ts',
+          runner: 'src/workers/runner.ts',
+          worker: 'src/workers/worker.ts',
+        },
+        // Chunks lie beside the entries, so a path relative to import.meta.url means the same in all of them.
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload is one CommonJS file that can require only electron.
+    build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
+  },
+  renderer: {
+    plugins: [svelte({ configFile: false })],
+    // The content security policy allows no data: addresses, so nothing is inlined.
+    build: { target: 'es2022', minify: true, assetsInlineLimit: 0 },
+  },
+});
