@@ -1,0 +1,24 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+/** The folders of a workspace. Any of them may not exist yet. */
+export interface Workspace {
+  home: string;
+  runs: string;
+  datasets: string;
+  benchmarks: string;
+  models: string;
+}
+
+export function workspaceAt(
+  folder: string = process.env.MULTI2_HOME || envPaths('multi2', { suffix: '' }).data,
+): Workspace {
+  const home = resolve(folder);
+  return {
+    home,
+    runs: join(home, 'runs'),
+    datasets: join(home, 'datasets'),
+    benchmarks: join(home, 'benchmarks'),
+    models: join(home, 'models'),
+  };
+}
