@@ -1,4 +1,18 @@
 import { z } from 'zod';
 
-export const textcraftSettings = z.strictObject({ name: z.literal('textcraft') });
+export const textcraftSettings = z.strictObject({
+  name: z.literal('textcraft'),
+  cycles: z
+    .enum(['adapt', 'agenttraj'])
+    .default('adapt')
+    .describe('Whose game to play: `adapt` crafts gold nuggets from ingots, `agenttraj` gold ingots from nuggets'),
+  subgoals: z
+    .enum(['recursive', 'paper'])
+    .default('recursive')
+    .describe('`recursive`: a plan, then a sub-goal for each item. `paper`: acquire, then craft; code appends recipes'),
+  demonstrationLines: z
+    .enum(['few', 'all'])
+    .default('few')
+    .describe('`few` saves tokens: a demonstration lists the recipes it uses and up to 10 others. Rollouts list all'),
+});
 export type TextcraftSettings = z.infer<typeof textcraftSettings>;

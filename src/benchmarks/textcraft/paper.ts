@@ -1,0 +1,61 @@
+// The paper's rule: one sub-goal to acquire the ingredients and one to craft the goal, with recipes appended by code.
+import type { Segment, Step } from '../../contract/episode.ts';
+import { type Craft, parseCommand, parseStack, type Stack, stackText } from './commands.ts';
+import { type Listing, LISTING_HEADER } from './tasks.ts';
+
+export type PaperSubgoal = { kind: 'acquire'; stacks: Stack[] } | { kind: 'craft'; item: string };
+
+const CRAFTABLE_MARK = ' (need craft)';
+
+export function parsePaperSubgoal(subgoal: string): PaperSubgoal | undefined {
+  const target = /^craft target: (.+)$/.exec(subgoal.trim());
+  if (target) return { kind: 'craft', item: target[1] };
+  const list = /^acquire needed items \(may need: (.+)\) for .+$/.exec(subgoal.trim())?.[1];
+  const stacks = list?.split(', ').map((part) => parseStack(part.replace(CRAFTABLE_MARK, '')));
+  return stacks?.every((stack) => stack !== undefined) ? { kind: 'acquire', stacks } : undefined;
+}
+
+function listedCrafts({ lines }: Listing): (Craft & { line: string })[] {
+  return lines.flatMap((line) => {
+    const command = parseCommand(line);
+    return command.kind === 'craft' ? { ...command, line } : [];
+  });
+}
+
+/** The listed recipes that the sub-goal's items depend on, in the listing's order. Empty when there are none. */
+export function paperHint(listing: Listing, subgoal: string): string {
+  const parsed = parsePaperSubgoal(subgoal);
+  if (!parsed) return '';
+  const crafts = listedCrafts(listing);
+  const wanted = new Set(parsed.kind === 'craft' ? [parsed.item] : parsed.stacks.map(({ item }) => item));
+  for (const name of wanted) {
+    for (const { inputs } of crafts.filter(({ item }) => item === name)) inputs.forEach(({ item }) => wanted.add(item));
+  }
+  const lines = crafts.filter(({ item }) => wanted.has(item)).map(({ line }) => line);
+  return lines.length === 0 ? '' : [LISTING_HEADER, ...lines].join('\n');
+}
+
+function acquireText(listing: Listing, inputs: Stack[]): string {
+  const craftable = new Set(listedCrafts(listing).map(({ item }) => item));
+  const needs = inputs.map((stack) => stackText(stack) + (craftable.has(stack.item) ? CRAFTABLE_MARK : ''));
+  return `acquire needed items (may need: ${needs.join(', ')}) for ${listing.goal}`;
+}
+
+/** Names and flags the two runs of steps. `crafting` ends with the attempt at the goal. */
+export function paperSegments(listing: Listing, observation: string, acquiring: Step[], crafting: Step[]): Segment[] {
+  const last = crafting[crafting.length - 1];
+  const attempt = parseCommand(last.command);
+  const aimed = attempt.kind === 'craft' && attempt.item === listing.goal;
+  const recipe = aimed ? attempt : listedCrafts(listing).find(({ item }) => item === listing.goal);
+  const segment = (subgoal: string, start: string, steps: Step[]): Segment => ({
+    subgoal,
+    hint: paperHint(listing, subgoal) || undefined,
+    observation: start,
+    steps: steps.map((step, index) => ({ ...step, finished: index === steps.length - 1 })),
+    met: aimed && last.valid,
+  });
+  return [
+    segment(acquireText(listing, recipe?.inputs ?? []), observation, acquiring),
+    segment(`craft target: ${listing.goal}`, acquiring.at(-1)?.observation ?? observation, crafting),
+  ].filter(({ steps }) => steps.length > 0);
+}
