@@ -1,0 +1,146 @@
+#!/usr/bin/env node
+// Commands import what they need as they run, so that each starts fast.
+import { inspect } from 'node:util';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../contract/errors.ts';
+import { labVersion } from '../../io/package.ts';
+import { createContext, setOption } from './context.ts';
+import { addDataCommands } from './data.ts';
+import type { EvalOptions } from './eval.ts';
+
+const BAD_INPUT = 2;
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+const nowOption = (): Option => new Option('--now', "start without waiting for the workspace's other runs");
+
+const program = new Command('multi2')
+  .description('Train and study planner-executor LLM agents. MULTI2_HOME names the workspace.')
+  .version(labVersion())
+  .option('--json', 'print JSON on stdout')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+const context = createContext(() => program.opts().json === true);
+
+program
+  .command('run')
+  .description('train and evaluate an experiment')
+  .argument('<experiment>', 'a preset, such as quickstart or smoke, or a YAML or JSON file')
+  .addOption(setOption('change a setting, as in lora.rank=8'))
+  .addOption(nowOption())
+  .action(async (name: string, options: { set?: string[]; now?: boolean }) =>
+    (await import('./runs.ts')).run(context, name, options),
+  );
+
+program
+  .command('stop')
+  .description('stop a run at a checkpoint')
+  .argument('<id>', "a run's id, or its first characters")
+  .action(async (id: string) => (await import('./runs.ts')).stop(context, id));
+
+program
+  .command('resume')
+  .description('continue a run from its checkpoint')
+  .argument('<id>')
+  .addOption(nowOption())
+  .action(async (id: string, options: { now?: boolean }) => (await import('./runs.ts')).resume(context, id, options));
+
+program
+  .command('runs')
+  .description('list the runs, newest first')
+  .action(async () => (await import('./runs.ts')).list(context));
+
+program
+  .command('show')
+  .description("show a run's state and results")
+  .argument('<id>')
+  .option('--follow', 'show its progress until it ends')
+  .action(async (id: string, options: { follow?: boolean }) => (await import('./runs.ts')).show(context, id, options));
+
+program
+  .command('eval')
+  .description("evaluate a finished run's agent")
+  .argument('<id>')
+  .addOption(
+    new Option('--stage <stage>', 'which agent')
+      .choices(['untrained', 'warmup', 'offline', 'online'])
+      .default('online'),
+  )
+  .addOption(
+    new Option('--checkpoint <which>', "which adapter of an RL stage (default: the run's)").choices(['last', 'best']),
+  )
+  .addOption(
+    new Option('--split <split>', "which tasks (default: the run's splits)").choices([
+      'train',
+      'validation',
+      'id',
+      'ood',
+    ]),
+  )
+  .addOption(new Option('--tasks <file>', 'a JSONL file of {id, task} lines').conflicts('split'))
+  .option('--limit <count>', "most tasks (default: the run's for a split, all of a file)", wholeNumber(1, 10_000_000))
+  .addOption(nowOption())
+  .action(async (id: string, options: EvalOptions) => (await import('./eval.ts')).evaluate(context, id, options));
+
+program
+  .command('play')
+  .description('play a task by hand, with commands from stdin')
+  .argument('<benchmark>')
+  .argument('<task>', "a task's id, or a file that defines it")
+  .addOption(setOption('change a setting of the benchmark'))
+  .action(async (benchmark: string, task: string, options: { set?: string[] }) =>
+    (await import('./play.ts')).play(context, benchmark, task, options),
+  );
+
+addDataCommands(program, context);
+
+program
+  .command('logprobs')
+  .description('score the completions of {prompt, completion} lines from stdin')
+  .requiredOption('--model <model>', 'a Hugging Face id, a folder, or tiny')
+  .option('--adapter <folder>', 'a PEFT adapter')
+  .addOption(new Option('--device <name>', 'where the model runs').choices(['auto', 'cpu']))
+  .action(async (options: { model: string; adapter?: string }) =>
+    (await import('./logprobs.ts')).logprobs(context, options),
+  );
+
+program
+  .command('export')
+  .description("copy a run's adapters out, as PEFT folders")
+  .argument('<id>')
+  .addArgument(program.createArgument('<what>').choices(['adapters']))
+  .requiredOption('--out <folder>', 'where to write')
+  .action(async (id: string, _what: string, options: { out: string }) =>
+    (await import('./export.ts')).exportAdapters(context, id, options.out),
+  );
+
+program
+  .command('serve')
+  .description('serve the lab to a browser on this machine')
+  .option('--port <port>', '0 takes any free one', wholeNumber(0, 65535))
+  .action(async (options: { port?: number }) => (await import('./serve.ts')).serve(context, options));
+
+program
+  .command('doctor')
+  .description('check this machine, the runtime and the benchmarks')
+  .action(async () => (await import('./doctor.ts')).doctor(context));
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+// No top-level await: a lazy chunk that imports from this one would wait for it for ever.
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+  else {
+    context.note(`error: ${error instanceof InputError ? error.message : inspect(error)}`);
+    process.exitCode = error instanceof InputError ? BAD_INPUT : 1;
+  }
+});

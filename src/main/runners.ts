@@ -1,0 +1,63 @@
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
+import { createBirpc, type BirpcReturn } from 'birpc';
+import { InputError, messageOf } from '../contract/errors.ts';
+import { entryPath } from '../io/package.ts';
+import { claimRun } from '../runs/attempts.ts';
+import { wire, type Job, type RunnerApi, type RunnerEvents } from '../runs/runner-api.ts';
+
+type Runner = BirpcReturn<RunnerApi, RunnerEvents>;
+
+/** Electron's own binary dies on a large native allocation, so a runner is always plain Node. */
+function nodePath(): string {
+  return process.versions.electron ? process.env.MULTI2_NODE || 'node' : process.execPath;
+}
+
+/** Talks to a new runner until `use` ends. The runner then exits, unless it took a job. */
+async function withRunner<Value>(
+  options: SpawnOptions,
+  use: (runner: Runner, pid: number) => Promise<Value>,
+  progress: RunnerEvents['progress'] = () => undefined,
+): Promise<Value> {
+  const child = spawn(nodePath(), [entryPath('runner')], { ...options, windowsHide: true });
+  await once(child, 'spawn').catch((error: unknown) => {
+    throw new InputError(`Could not start Node (${messageOf(error)}). Put Node on PATH, or set MULTI2_NODE to it.`);
+  });
+  const runner = createBirpc<RunnerApi, RunnerEvents>(
+    { progress },
+    {
+      ...wire,
+      // A channel that has closed is reported by the exit, below.
+      post: (message: object) => child.send(message, () => undefined),
+      on: (listener) => child.on('message', listener),
+    },
+  );
+  child.on('exit', (code, signal) => runner.$close(new Error(`The runner ended early (${signal ?? `exit ${code}`}).`)));
+  try {
+    return await use(runner, child.pid as number);
+  } finally {
+    if (child.connected) child.disconnect();
+    child.unref();
+  }
+}
+
+/** For all that needs the engine, which the main process never loads. */
+export function askRunner<Value>(
+  use: (runner: Runner) => Promise<Value>,
+  progress?: RunnerEvents['progress'],
+): Promise<Value> {
+  return withRunner({ stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }, use, progress);
+}
+
+/** Claims the run for a new runner, which outlives this process. */
+export async function launchRunner(job: Omit<Job, 'attempt'>): Promise<void> {
+  const log = openSync(job.folder.log, 'a');
+  try {
+    await withRunner({ detached: true, stdio: ['ignore', log, log, 'ipc'] }, (runner, pid) =>
+      runner.take({ ...job, attempt: claimRun(job.folder, job.evaluation ? 'evaluate' : 'train', pid) }),
+    );
+  } finally {
+    closeSync(log);
+  }
+}

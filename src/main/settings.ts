@@ -1,0 +1,186 @@
+// From what a person writes, in a file or after --set, to a checked experiment.
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { inspect } from 'node:util';
+import { distance } from 'fastest-levenshtein';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { InputError } from '../contract/errors.ts';
+import {
+  EXPERIMENT_VERSION,
+  experimentSchema,
+  type BenchmarkSettings,
+  type Experiment,
+} from '../contract/experiment.ts';
+import { isRepoId } from '../io/hub.ts';
+import { refuseNewer } from '../runs/files.ts';
+
+/** Settings that name a file or folder. A run stores them absolute, so that it resumes from anywhere. */
+const PATH_SETTINGS = ['benchmark.games', 'benchmark.jar', 'benchmark.path'];
+const DEFAULT_BENCHMARK = experimentSchema.parse({}).benchmark.name;
+
+type Settings = Record<string, unknown>;
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** What follows `--set path=`. The setting's type decides how it is read. */
+class Typed {
+  constructor(readonly text: string) {}
+}
+
+export type Override = [path: string, value: unknown];
+
+export function parseAssignment(assignment: string): Override {
+  const [, path, text] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(assignment) ?? [];
+  if (!path) throw new InputError(`--set takes path=value, as in lora.rank=8, not ${JSON.stringify(assignment)}.`);
+  return [path, new Typed(text.trim())];
+}
+
+function nearest(word: string, candidates: string[]): string {
+  // The last part alone counts too, which finds a right name that stands in the wrong section.
+  const leaf = (path: string): string => path.slice(path.lastIndexOf('.') + 1);
+  const gap = (a: string, b: string): number => distance(a.toLowerCase(), b.toLowerCase());
+  const cost = (candidate: string): number => Math.min(gap(word, candidate), gap(leaf(word), leaf(candidate)) + 2.5);
+  return candidates.reduce((best, candidate) => (cost(candidate) < cost(best) ? candidate : best));
+}
+
+function isSection(value: unknown): value is Settings {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function valueAt(settings: unknown, path: string): unknown {
+  return path.split('.').reduce((section, key) => (isSection(section) ? section[key] : undefined), settings);
+}
+
+/** Copies, and so never writes to a prototype. A section that is assigned is merged into the one that is there. */
+function withValue(settings: unknown, [key, ...rest]: string[], value: unknown): Settings {
+  const section = isSection(settings) ? settings : {};
+  const held = section[key];
+  if (rest.length > 0) return { ...section, [key]: withValue(held, rest, value) };
+  return { ...section, [key]: isSection(held) && isSection(value) ? { ...held, ...value } : value };
+}
+
+/** The schema of every setting and section by its path, with the named benchmark's settings. */
+function knownSettings(benchmark: unknown): Map<string, Schema> {
+  const known = new Map<string, Schema>();
+  const visit = (schema: Schema, prefix: string): void => {
+    const variants = (schema.oneOf ?? [schema]) as Schema[];
+    const variant = variants.find(({ properties }) => valueAt(properties, 'name.const') === benchmark) ?? variants[0];
+    for (const [key, child] of Object.entries(variant.properties ?? {}) as [string, Schema][]) {
+      known.set(prefix + key, child);
+      visit(child, `${prefix}${key}.`);
+    }
+  };
+  visit(z.toJSONSchema(experimentSchema, { io: 'input', unrepresentable: 'any' }), '');
+  return known;
+}
+
+function unknownSetting(path: string, known: Map<string, Schema>): InputError {
+  const shown = path.slice(0, 100);
+  return new InputError(
+    `There is no setting ${JSON.stringify(shown)}. Did you mean ${nearest(shown, [...known.keys()])}?`,
+  );
+}
+
+function readTyped(path: string, { text }: Typed, { type }: Schema): unknown {
+  if (type === 'string' && !/^(".*"|'.*')$/s.test(text)) return text;
+  try {
+    return parse(type === 'array' && !text.startsWith('[') ? `[${text}]` : text, { logLevel: 'error' });
+  } catch {
+    throw new InputError(`The value of ${path}, ${JSON.stringify(text)}, is not YAML or JSON.`);
+  }
+}
+
+function explain(issues: z.core.$ZodIssue[], settings: Settings, known: Map<string, Schema>): InputError {
+  // A misspelling comes first, as it may be why another setting is missing.
+  const misspelt = issues.find((issue) => issue.code === 'unrecognized_keys');
+  if (misspelt) {
+    const path = [...misspelt.path, misspelt.keys[0]].join('.');
+    if (!known.has(path)) return unknownSetting(path, known);
+    return new InputError(`Write ${path} nested, each part under the one before. Dots are for --set.`);
+  }
+  const path = issues[0].path.filter((key) => typeof key === 'string').join('.');
+  const value = valueAt(settings, path);
+  const reason = issues[0].message
+    .replace(/^Invalid (input|option): /, '')
+    .replace(/^./, (first) => first.toLowerCase());
+  if (value === undefined) return new InputError(`The setting ${path} is missing: ${reason}.`);
+  const shown = inspect(value, { breakLength: Infinity, depth: 1, maxArrayLength: 10, maxStringLength: 100 });
+  return new InputError(`The setting ${path} cannot be ${shown}: ${reason}.`);
+}
+
+/** `benchmark: alfworld` is short for a section that holds only the name. */
+function benchmarkSection(value: unknown): unknown {
+  if (typeof value === 'string') return { name: value };
+  return value === undefined || isSection(value) ? { name: DEFAULT_BENCHMARK, ...value } : value;
+}
+
+/** Comes before other overrides. Another benchmark starts from its own defaults. */
+function chooseBenchmark(settings: Settings, overrides: Override[]): { settings: Settings; rest: Override[] } {
+  let benchmark = benchmarkSection(settings.benchmark);
+  const rest: Override[] = [];
+  for (const [path, given] of overrides) {
+    if (path !== 'benchmark' && path !== 'benchmark.name') {
+      rest.push([path, given]);
+      continue;
+    }
+    const value = given instanceof Typed ? readTyped(path, given, {}) : given;
+    const section = path === 'benchmark' && isSection(value) ? value : { name: value };
+    const same = section.name === undefined || section.name === valueAt(benchmark, 'name');
+    benchmark = { ...(same && isSection(benchmark) ? benchmark : {}), ...section };
+  }
+  return { settings: { ...settings, benchmark }, rest };
+}
+
+function checkBenchmarkName(name: unknown): void {
+  const names = experimentSchema.shape.benchmark.unwrap().options.map(({ shape }) => shape.name.value as string);
+  if (name === undefined || names.includes(name as string)) return;
+  throw new InputError(`There is no benchmark ${JSON.stringify(name)}. The benchmarks are ${names.join(', ')}.`);
+}
+
+/** The first of `bases` under which the path exists, or else the first. */
+function absolute(path: string, bases: string[]): string {
+  const candidates = bases.map((base) => resolve(base, path.replace(/^~(?=$|[\\/])/, homedir)));
+  return candidates.find(existsSync) ?? candidates[0];
+}
+
+/** As in Transformers, a folder that exists wins over the Hugging Face id that it looks like. */
+export function resolveModel(model: string, bases: string[] = ['.']): string {
+  const folder = absolute(model, bases);
+  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  return model === 'tiny' || (isRepoId(model) && !isFolder) ? model : folder;
+}
+
+/** `folder` holds the file that `written` came from. Its paths are looked for there first, then in the working folder. */
+export function resolveExperiment(written: unknown, overrides: Override[], folder = '.'): Experiment {
+  if (!isSection(written)) throw new InputError('An experiment is a map of settings, such as `seed: 1`.');
+  refuseNewer(written, EXPERIMENT_VERSION, 'The experiment');
+  const chosen = chooseBenchmark(written, overrides);
+  let { settings } = chosen;
+  const name = valueAt(settings, 'benchmark.name');
+  checkBenchmarkName(name);
+  const known = knownSettings(name);
+  for (const [path, value] of chosen.rest) {
+    const schema = known.get(path);
+    if (!schema) throw unknownSetting(path, known);
+    settings = withValue(settings, path.split('.'), value instanceof Typed ? readTyped(path, value, schema) : value);
+  }
+
+  const parsed = experimentSchema.safeParse(settings);
+  if (!parsed.success) throw explain(parsed.error.issues, settings, known);
+  const basesOf = (path: string): string[] =>
+    valueAt(written, path) === valueAt(settings, path) ? [folder, '.'] : ['.'];
+  let experiment: Settings = { ...parsed.data, model: resolveModel(parsed.data.model, basesOf('model')) };
+  for (const path of PATH_SETTINGS) {
+    const value = valueAt(experiment, path);
+    if (typeof value === 'string') experiment = withValue(experiment, path.split('.'), absolute(value, basesOf(path)));
+  }
+  return experiment as Experiment;
+}
+
+export function resolveBenchmark(name: string, assignments: string[]): BenchmarkSettings {
+  const overrides = assignments
+    .map(parseAssignment)
+    .map(([path, value]): Override => [path.startsWith('benchmark.') ? path : `benchmark.${path}`, value]);
+  return resolveExperiment({ benchmark: name }, overrides).benchmark;
+}

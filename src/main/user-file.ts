@@ -1,0 +1,20 @@
+import { readFileSync, statSync } from 'node:fs';
+import { InputError, messageOf } from '../contract/errors.ts';
+
+export function isFile(path: string): boolean {
+  try {
+    return !statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** UTF-8 text, with no byte order mark and with plain newlines. */
+export function readUserFile(path: string, maxMegabytes: number): string {
+  try {
+    if (statSync(path).size > maxMegabytes * 1e6) throw new Error(`it is over the limit of ${maxMegabytes} MB`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)).replace(/\r\n?/g, '\n');
+  } catch (error) {
+    throw new InputError(`Could not read ${path}: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,90 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../contract/errors.ts';
+import { experimentSchema, type Experiment } from '../contract/experiment.ts';
+import { readJson, refuseNewer, writeJson } from './files.ts';
+
+/** Covers every file of a run folder. */
+const RUN_VERSION = 1;
+
+const recordSchema = z.object({
+  version: z.literal(RUN_VERSION),
+  createdAt: z.iso.datetime(),
+  /** Resumes and evaluations load this commit, wherever the model's main branch has gone since. */
+  modelCommit: z.string().nullable(),
+  experiment: experimentSchema,
+});
+export type RunRecord = z.infer<typeof recordSchema>;
+
+export const LOGS = ['metrics', 'rollouts', 'evaluations'] as const;
+export type LogName = (typeof LOGS)[number];
+
+/** Where each part of a run lies. Plain data, so that it can be sent to a runner. */
+export interface RunFolder extends Record<LogName, string> {
+  id: string;
+  path: string;
+  record: string;
+  attempts: string;
+  provenance: string;
+  progress: string;
+  rewind: string;
+  checkpoint: string;
+  adapters: string;
+  log: string;
+}
+
+function runFolderAt(path: string): RunFolder {
+  return {
+    id: basename(path),
+    path,
+    record: join(path, 'run.json'),
+    attempts: join(path, 'attempts'),
+    provenance: join(path, 'provenance.json'),
+    progress: join(path, 'progress.json'),
+    metrics: join(path, 'metrics.jsonl'),
+    rollouts: join(path, 'rollouts.jsonl'),
+    evaluations: join(path, 'evaluations.jsonl'),
+    rewind: join(path, 'rewind.json'),
+    checkpoint: join(path, 'checkpoint.bin'),
+    adapters: join(path, 'adapters'),
+    log: join(path, 'run.log'),
+  };
+}
+
+export function createRunFolder(runsFolder: string, experiment: Experiment, modelCommit: string | null): RunFolder {
+  mkdirSync(runsFolder, { recursive: true });
+  const folder = runFolderAt(join(runsFolder, randomBytes(5).toString('hex')));
+  mkdirSync(folder.path);
+  const record: RunRecord = { version: RUN_VERSION, createdAt: new Date().toISOString(), modelCommit, experiment };
+  writeJson(folder.record, record);
+  return folder;
+}
+
+export function listRunFolders(runsFolder: string): RunFolder[] {
+  if (!existsSync(runsFolder)) return [];
+  return readdirSync(runsFolder)
+    .map((name) => runFolderAt(join(runsFolder, name)))
+    .filter((folder) => existsSync(folder.record));
+}
+
+/** `id` is only ever compared with the names that exist, so it cannot lead out of the workspace. */
+export function findRunFolder(runsFolder: string, id: string): RunFolder {
+  const matches = listRunFolders(runsFolder).filter((folder) => id !== '' && folder.id.startsWith(id));
+  const found = matches.length === 1 ? matches[0] : matches.find((folder) => folder.id === id);
+  if (found) return found;
+  throw new InputError(
+    matches.length === 0
+      ? `There is no run ${JSON.stringify(id)} in ${runsFolder}. \`multi2 runs\` lists them.`
+      : `Several runs start with ${JSON.stringify(id)}: ${matches.map((folder) => folder.id).join(', ')}.`,
+  );
+}
+
+export function readRunRecord(folder: RunFolder): RunRecord {
+  const stored = readJson(folder.record);
+  refuseNewer(stored, RUN_VERSION, folder.record);
+  const parsed = recordSchema.safeParse(stored);
+  if (!parsed.success) throw new InputError(`${folder.record} is damaged, so the run cannot be read.`);
+  return parsed.data;
+}

@@ -1,0 +1,61 @@
+// What the main process and a runner say to each other over their IPC channel.
+import type { Task } from '../contract/benchmark.ts';
+import { InputError } from '../contract/errors.ts';
+import type { AgentStage } from '../contract/experiment.ts';
+import type { Evaluation } from '../contract/journal.ts';
+import type { RunFolder } from './folder.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface EvaluationRequest {
+  stage: AgentStage;
+  checkpoint: Evaluation['checkpoint'];
+  /** A set with no tasks of its own is the benchmark's split of that name. */
+  sets: { split: string; tasks?: Task[] }[];
+  /** Most tasks from each set. */
+  limit?: number;
+}
+
+export interface Job {
+  workspace: Workspace;
+  folder: RunFolder;
+  attempt: number;
+  /** Whether to start without waiting for the workspace's other runs. */
+  now: boolean;
+  /** Absent for training. */
+  evaluation?: EvaluationRequest;
+}
+
+export interface RunnerApi {
+  /** Resolves once the runner has the job, which then outlives the channel. */
+  take(job: Job): void;
+  /** Throws all that can be known against a model without its weights, and gives its commit. */
+  checkModel(model: string, workspace: Workspace): Promise<string | null>;
+  /** Gives the version of onnxruntime, once it has loaded. */
+  checkRuntime(): Promise<string>;
+  openScorer(model: string, adapterFolder: string | null, workspace: Workspace): Promise<void>;
+  score(prompt: string, completion: string): Promise<{ tokens: number[]; logprobs: number[] }>;
+}
+
+export interface RunnerEvents {
+  progress(activity: string, done: number, total: number): void;
+}
+
+interface Message {
+  /** Where birpc puts a rejection. */
+  e?: unknown;
+}
+
+/** Options for birpc. JSON alone would lose an error's message, and that it is an `InputError`. */
+export const wire = {
+  timeout: -1,
+  serialize(message: Message): Message {
+    const error = message.e;
+    if (!(error instanceof Error)) return message;
+    return { ...message, e: { message: error.message, stack: error.stack, input: error instanceof InputError } };
+  },
+  deserialize(message: Message): Message {
+    if (!message.e) return message;
+    const { input, ...fields } = message.e as { input?: boolean };
+    return { ...message, e: Object.assign(input ? new InputError() : new Error(), fields) };
+  },
+};

@@ -1,0 +1,108 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../contract/errors.ts';
+import { parseBackboneConfig } from '../engine/config.ts';
+import { findHubFile, staysInside } from '../io/hub.ts';
+import { readJson } from '../runs/files.ts';
+import type { Workspace } from '../runs/workspace.ts';
+
+const WEIGHTS = 'model.safetensors';
+const SHARD_INDEX = 'model.safetensors.index.json';
+const shardIndexSchema = z.object({ weight_map: z.record(z.string(), z.string()) });
+
+export interface ModelRequest {
+  /** A Hugging Face id, the absolute path of a folder, or `tiny`. */
+  model: string;
+  workspace: Workspace;
+  /** Null for the newest. */
+  commit: string | null;
+  onProgress?(activity: string, done: number, total: number): void;
+}
+
+interface ModelFile {
+  commit: string | null;
+  fetch(): Promise<string>;
+}
+
+interface LocatedModel {
+  folder: string;
+  commit: string | null;
+  /** The large files, which are known to exist and may be yet to download. */
+  files: ModelFile[];
+}
+
+type FindFile = (file: string, commit: string | null) => Promise<ModelFile | undefined>;
+
+function inFolder(folder: string): FindFile {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`There is no model folder ${folder}. A model is a folder, a Hugging Face id or \`tiny\`.`);
+  }
+  return (file) => {
+    const path = join(folder, file);
+    return Promise.resolve(existsSync(path) ? { commit: null, fetch: () => Promise.resolve(path) } : undefined);
+  };
+}
+
+async function sourceOf({ model, workspace, onProgress }: ModelRequest): Promise<FindFile> {
+  if (isAbsolute(model)) return inFolder(model);
+  if (model === 'tiny') {
+    const { writeTinyModel } = await import('../engine/tiny-model.ts');
+    writeTinyModel(join(workspace.models, 'tiny'));
+    return inFolder(join(workspace.models, 'tiny'));
+  }
+  return (file, commit) =>
+    findHubFile({
+      repo: model,
+      kind: 'model',
+      file,
+      revision: commit ?? undefined,
+      onProgress: (done, total) => onProgress?.(`Downloading ${file}`, done, total),
+    });
+}
+
+function shardsOf(indexPath: string, model: string): string[] {
+  const index = shardIndexSchema.safeParse(readJson(indexPath)).data;
+  if (!index) throw new InputError(`The ${SHARD_INDEX} of ${model} is damaged.`);
+  const shards = [...new Set(Object.values(index.weight_map))];
+  const stray = shards.find((shard) => !staysInside(shard));
+  if (stray === undefined) return shards;
+  throw new InputError(`The ${SHARD_INDEX} of ${model} names ${JSON.stringify(stray)}, which is outside the model.`);
+}
+
+/** Checks that the lab can run the model, and that all its files can be had, at the cost of its config alone. */
+export async function locateModel(request: ModelRequest): Promise<LocatedModel> {
+  const { model } = request;
+  const find = await sourceOf(request);
+  const need = async (file: string, commit: string | null): Promise<ModelFile> => {
+    const found = await find(file, commit);
+    if (!found)
+      throw new InputError(
+        `The model ${model} has no ${file}. The lab needs Transformers' files, with safetensors weights.`,
+      );
+    return found;
+  };
+
+  const config = await need('config.json', request.commit);
+  const configPath = await config.fetch();
+  const json = readJson(configPath);
+  if (json === undefined) throw new InputError(`The config.json of ${model} is not JSON.`);
+  parseBackboneConfig(json, model);
+
+  const { commit } = config;
+  const folder = dirname(configPath);
+  // An index that is on disk settles it, with no question to a hub that may be out of reach.
+  const onDisk = existsSync(join(folder, SHARD_INDEX)) && !existsSync(join(folder, WEIGHTS));
+  const index = onDisk || !(await find(WEIGHTS, commit)) ? await find(SHARD_INDEX, commit) : undefined;
+  const weights = index ? shardsOf(await index.fetch(), model) : [WEIGHTS];
+  const files: ModelFile[] = [];
+  for (const file of ['tokenizer.json', 'tokenizer_config.json', ...weights]) files.push(await need(file, commit));
+  return { folder, commit, files };
+}
+
+/** The folder that holds the whole model. */
+export async function prepareModel(request: ModelRequest): Promise<string> {
+  const { folder, files } = await locateModel(request);
+  for (const file of files) await file.fetch();
+  return folder;
+}

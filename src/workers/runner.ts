@@ -1,0 +1,47 @@
+// The runner process. It either takes one job, which it sees through alone, or answers questions about a model.
+import { createBirpc } from 'birpc';
+import { wire, type RunnerApi, type RunnerEvents } from '../runs/runner-api.ts';
+
+let working = false;
+let scorer: RunnerApi['score'] | undefined;
+
+const api: RunnerApi = {
+  take(job) {
+    working = true;
+    void import('./supervise.ts').then(({ supervise }) => supervise(job)).then(() => process.exit());
+  },
+
+  async checkModel(model, workspace) {
+    const { locateModel } = await import('./prepare-model.ts');
+    return (await locateModel({ model, workspace, commit: null })).commit;
+  },
+
+  async checkRuntime() {
+    const { env } = await import('onnxruntime-node');
+    return env.versions.node ?? env.versions.common;
+  },
+
+  async openScorer(model, adapterFolder, workspace) {
+    const { prepareModel } = await import('./prepare-model.ts');
+    const { openScorer } = await import('../engine/logprobs.ts');
+    const onProgress: RunnerEvents['progress'] = (...report) => void main.progress.asEvent(...report);
+    const modelFolder = await prepareModel({ model, workspace, commit: null, onProgress });
+    scorer = await openScorer({ modelFolder, adapterFolder: adapterFolder ?? undefined });
+  },
+
+  score(prompt, completion) {
+    if (!scorer) throw new Error('No scorer is open.');
+    return scorer(prompt, completion);
+  },
+};
+
+const main = createBirpc<RunnerEvents, RunnerApi>(api, {
+  ...wire,
+  // The callback takes the error of a channel that has closed, which must not end a job.
+  post: (message: object) => process.send?.(message, () => undefined),
+  on: (listener) => process.on('message', listener),
+});
+
+process.on('disconnect', () => {
+  if (!working) process.exit();
+});

@@ -1,0 +1,91 @@
+// The piscina entry. onnxruntime blocks this thread, so the heartbeat lives on the runner's main one.
+import { existsSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { inspect } from 'node:util';
+import { loadBenchmark } from '../benchmarks/index.ts';
+import { splitSchema, type Benchmark } from '../contract/benchmark.ts';
+import { InputError, messageOf } from '../contract/errors.ts';
+import { Stopped } from '../contract/journal.ts';
+import type { Provenance } from '../contract/run.ts';
+import { loadDemonstrations } from '../datasets/demonstrations.ts';
+import { labVersion } from '../io/package.ts';
+import { evaluateTrained, runMulti2 } from '../methods/multi2.ts';
+import type { Attempt } from '../runs/attempts.ts';
+import { readJson, writeJson } from '../runs/files.ts';
+import { readRunRecord, type RunFolder } from '../runs/folder.ts';
+import { appendToLog, FolderJournal } from '../runs/journal.ts';
+import type { Job } from '../runs/runner-api.ts';
+import { prepareModel } from './prepare-model.ts';
+
+export type Outcome = Pick<Attempt, 'state' | 'error'>;
+
+function recordProvenance(folder: RunFolder, modelCommit: string | null, benchmark: Benchmark): void {
+  const provenance: Provenance = {
+    labVersion: labVersion(),
+    node: process.versions.node,
+    platform: `${process.platform} ${process.arch}`,
+    cpu: cpus().at(0)?.model ?? 'unknown',
+    threads: availableParallelism(),
+    device: 'cpu',
+    modelCommit,
+    benchmarkVersion: benchmark.version,
+  };
+  appendToLog(folder, JSON.stringify(provenance));
+
+  const first = existsSync(folder.checkpoint) ? (readJson(folder.provenance) as Provenance | undefined) : undefined;
+  if (!first) writeJson(folder.provenance, provenance);
+  else if (first.benchmarkVersion !== benchmark.version) {
+    throw new InputError(
+      `The run began on benchmark version ${first.benchmarkVersion}, which is now ${benchmark.version}, ` +
+        'so its scores would not be comparable. Start a new run.',
+    );
+  }
+}
+
+async function perform({ workspace, folder, attempt, evaluation }: Job): Promise<void> {
+  const { experiment, modelCommit } = readRunRecord(folder);
+  const journal = new FolderJournal(folder, attempt, evaluation ? 'evaluate' : 'train');
+  // Set-up has no state to save, so it can stop wherever it reports.
+  const onProgress = (activity: string, done = 0, total = 0): void => {
+    if (journal.stopRequested()) throw new Stopped();
+    journal.progress({ stage: 'setup', activity, done, total });
+  };
+
+  onProgress('Loading the benchmark');
+  const benchmark = await loadBenchmark(experiment.benchmark, { dataFolder: workspace.benchmarks, onProgress });
+  try {
+    onProgress('Finding the model');
+    const modelFolder = await prepareModel({ model: experiment.model, workspace, commit: modelCommit, onProgress });
+    const run = { experiment, modelFolder, benchmark, journal };
+    if (evaluation) {
+      const { stage, checkpoint, sets, limit } = evaluation;
+      for (const { split, tasks: given } of sets) {
+        const tasks = (given ?? (await benchmark.tasks(splitSchema.parse(split)))).slice(0, limit);
+        if (tasks.length === 0) throw new InputError(`The benchmark has no ${split} tasks.`);
+        await evaluateTrained(run, { stage, checkpoint, split, tasks });
+      }
+      return;
+    }
+    recordProvenance(folder, modelCommit, benchmark);
+    const demonstrations = await loadDemonstrations(experiment, benchmark, {
+      datasetsFolder: workspace.datasets,
+      onProgress: (done, total) => onProgress('Preparing demonstrations', done, total),
+    });
+    await runMulti2({ ...run, demonstrations });
+  } finally {
+    await benchmark.close?.();
+  }
+}
+
+/** Returns its errors, since they would lose their class on the way to the main thread. */
+export default async function work(job: Job): Promise<Outcome> {
+  try {
+    await perform(job);
+    return { state: 'finished', error: null };
+  } catch (error) {
+    if (error instanceof Stopped) return { state: 'stopped', error: null };
+    const input = error instanceof InputError;
+    appendToLog(job.folder, input ? error.message : inspect(error));
+    return { state: 'failed', error: { message: messageOf(error), input } };
+  }
+}
