@@ -114,6 +114,6 @@ export function demonstrate(
   const crafting = played[played.length - 1].steps;
   const segments = isRecursive
     ? played.with(0, { plan: planText(plan), ...played[0] })
-    : paperSegments(listing, '', acquiring, crafting);
+    : paperSegments(listing, '', acquiring, crafting, [...used]);
   return { taskId: task.id, task: taskText(listing), segments, score: crafting[crafting.length - 1].score };
 }

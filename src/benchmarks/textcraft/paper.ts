@@ -15,7 +15,7 @@ export function parsePaperSubgoal(subgoal: string): PaperSubgoal | undefined {
   return stacks?.every((stack) => stack !== undefined) ? { kind: 'acquire', stacks } : undefined;
 }
 
-function listedCrafts({ lines }: Listing): (Craft & { line: string })[] {
+function listedCrafts(lines: string[]): (Craft & { line: string })[] {
   return lines.flatMap((line) => {
     const command = parseCommand(line);
     return command.kind === 'craft' ? { ...command, line } : [];
@@ -26,27 +26,37 @@ function listedCrafts({ lines }: Listing): (Craft & { line: string })[] {
 export function paperHint(listing: Listing, subgoal: string): string {
   const parsed = parsePaperSubgoal(subgoal);
   if (!parsed) return '';
-  const crafts = listedCrafts(listing);
+  const crafts = listedCrafts(listing.lines);
   const wanted = new Set(parsed.kind === 'craft' ? [parsed.item] : parsed.stacks.map(({ item }) => item));
   for (const name of wanted) {
-    for (const { inputs } of crafts.filter(({ item }) => item === name)) inputs.forEach(({ item }) => wanted.add(item));
+    // The authors' rows show all of an item's recipes, but follow the ingredients of the last one only.
+    for (const { item } of crafts.findLast((craft) => craft.item === name)?.inputs ?? []) wanted.add(item);
   }
   const lines = crafts.filter(({ item }) => wanted.has(item)).map(({ line }) => line);
   return lines.length === 0 ? '' : [LISTING_HEADER, ...lines].join('\n');
 }
 
-function acquireText(listing: Listing, inputs: Stack[]): string {
-  const craftable = new Set(listedCrafts(listing).map(({ item }) => item));
+function acquireText(listing: Listing, candidates: string[]): string {
+  const inputs = listedCrafts(candidates).find(({ item }) => item === listing.goal)?.inputs ?? [];
+  const craftable = new Set(listedCrafts(listing.lines).map(({ item }) => item));
   const needs = inputs.map((stack) => stackText(stack) + (craftable.has(stack.item) ? CRAFTABLE_MARK : ''));
   return `acquire needed items (may need: ${needs.join(', ')}) for ${listing.goal}`;
 }
 
-/** Names and flags the two runs of steps. `crafting` ends with the attempt at the goal. */
-export function paperSegments(listing: Listing, observation: string, acquiring: Step[], crafting: Step[]): Segment[] {
+/**
+ * Names and flags the two runs of steps. `crafting` ends with the attempt at the goal. The items to acquire are those
+ * of the first recipe for the goal among `candidates`.
+ */
+export function paperSegments(
+  listing: Listing,
+  observation: string,
+  acquiring: Step[],
+  crafting: Step[],
+  candidates = listing.lines,
+): Segment[] {
   const last = crafting[crafting.length - 1];
   const attempt = parseCommand(last.command);
   const aimed = attempt.kind === 'craft' && attempt.item === listing.goal;
-  const recipe = aimed ? attempt : listedCrafts(listing).find(({ item }) => item === listing.goal);
   const segment = (subgoal: string, start: string, steps: Step[]): Segment => ({
     subgoal,
     hint: paperHint(listing, subgoal) || undefined,
@@ -55,7 +65,7 @@ export function paperSegments(listing: Listing, observation: string, acquiring: 
     met: aimed && last.valid,
   });
   return [
-    segment(acquireText(listing, recipe?.inputs ?? []), observation, acquiring),
+    segment(acquireText(listing, candidates), observation, acquiring),
     segment(`craft target: ${listing.goal}`, acquiring.at(-1)?.observation ?? observation, crafting),
   ].filter(({ steps }) => steps.length > 0);
 }

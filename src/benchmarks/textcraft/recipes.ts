@@ -39,7 +39,9 @@ export class RecipeBook {
   private readonly known = new Set(ALL_RECIPES.flatMap((recipe) => [recipe, ...recipe.inputs].map(({ item }) => item)));
 
   constructor(readonly cycles: Cycles) {
-    this.recipes = ALL_RECIPES.filter((recipe) => !unpacksBlock(recipe) && !CYCLE_LOSERS[cycles].includes(recipe.item));
+    const kept = ALL_RECIPES.filter((recipe) => !unpacksBlock(recipe) && !CYCLE_LOSERS[cycles].includes(recipe.item));
+    // The original has two files for sugar from sugar cane.
+    this.recipes = [...new Map(kept.map((recipe) => [recipe.line, recipe])).values()];
     this.byItem = indexBy(this.recipes, ({ item }) => [item]);
     this.byTag = indexBy(this.recipes, ({ group }) => (group ? [group] : []));
     this.byInput = indexBy(this.recipes, ({ inputs }) => inputs.map(({ item }) => item));

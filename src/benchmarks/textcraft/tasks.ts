@@ -13,7 +13,7 @@ export interface Listing {
 export const LISTING_HEADER = 'Crafting commands:';
 const GOAL_LINE = /^Goal: craft (.+?)\.?$/;
 const MAX_DISTRACTORS = 10;
-/** The whole table is a third of this. */
+/** Room to list the whole table several times. */
 const MAX_TASK_CHARACTERS = 120_000;
 
 export const taskId = (goal: string, variation: number): string => `${goal.replaceAll(' ', '_')}:${variation}`;
