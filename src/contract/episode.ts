@@ -35,6 +35,8 @@ export const segmentSchema = z.object({
   met: z.boolean().optional(),
   /** The planner's output is a known mistake, and carries no imitation loss. */
   mistake: z.boolean().optional(),
+  /** The ids that the planner sampled. */
+  tokens: z.array(z.int()).optional(),
 });
 export type Segment = z.infer<typeof segmentSchema>;
 

@@ -52,6 +52,7 @@ const data = z.strictObject({
   dataset: z.string().min(1).optional().describe("An imported dataset to train on, in place of the expert's episodes"),
   episodes: count(400, 'Demonstrations that the expert generates'),
   mistakeRate: share(0.15, 'Chance of a seeded mistake before a step of a demonstration'),
+  lengthBalance: share(0.5, "Evens out the lengths of the executor's segments: 0 samples them as they are, 1 equally"),
 });
 
 const agent = z.strictObject({
@@ -60,7 +61,7 @@ const agent = z.strictObject({
   plannerHistory: z.enum(['all', 'latest']).default('all').describe("Earlier states in the planner's context"),
   maxPlannerTokens: count(400, 'Longest output of the planner'),
   maxExecutorTokens: count(64, 'Longest output of the executor'),
-  contextTokens: count(4096, "Longest context, if the model's window is not shorter. Past it the oldest turns go"),
+  contextTokens: count(2048, "Longest context, if the model's window is not shorter. Past it the oldest turns go"),
   temperature: amount(0.7, 'Sampling temperature; 0 is greedy. Paper: 0.7'),
   topP: z.number().positive().max(1).default(0.9).describe('Nucleus of the sampling. Paper: 0.9'),
   topK: count(50, 'Candidates for each token; 0 keeps all. Paper: 50', 0),

@@ -1,0 +1,47 @@
+import { availableParallelism } from 'node:os';
+import ort from 'onnxruntime-node';
+import { toOnnx } from './onnx.ts';
+import type { Tensor } from './tensor.ts';
+
+export type Feeds = Readonly<Record<string, Float32Array | Int32Array | BigInt64Array>>;
+
+/** Runs a graph. `sizes` gives the named sizes of its inputs. Inputs are read in place; outputs are copies. */
+export type Program<Output extends string> = (
+  feeds: Feeds,
+  sizes: Readonly<Record<string, number>>,
+) => Promise<Record<Output, Float32Array>>;
+
+/** Below this many multiply-adds a token, handing work to other threads costs more than it saves. */
+const THREADED_WORK = 1_000_000;
+
+/** Compiles on first use. `work` is about the number of weights that a row passes through. */
+export function compile<Output extends string>(build: () => Record<Output, Tensor>, work = 0): Program<Output> {
+  const open = async (): Promise<Program<Output>> => {
+    const { bytes, inputs, weightsFolder } = toOnnx(build());
+    const session = await ort.InferenceSession.create(bytes, {
+      intraOpNumThreads: work < THREADED_WORK ? 1 : availableParallelism(),
+      // Shapes change on every call, so a memory plan is never reused.
+      enableMemPattern: false,
+      logSeverityLevel: 3,
+      extra: {
+        session: {
+          model_external_initializers_file_folder_path: weightsFolder,
+          // Idle threads of one session must not spin while another session, or JavaScript, works.
+          force_spinning_stop: '1',
+          // Gradients of confident predictions underflow, and denormal arithmetic is many times slower.
+          set_denormal_as_zero: '1',
+        },
+      },
+    });
+    return async (feeds, sizes) => {
+      const tensors = inputs.map(({ name, shape }) => {
+        const dims = shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim]));
+        return [name, new ort.Tensor(feeds[name] as Float32Array, dims)] as const;
+      });
+      const results = Object.entries(await session.run(Object.fromEntries(tensors)));
+      return Object.fromEntries(results.map(([name, { data }]) => [name, data])) as Record<Output, Float32Array>;
+    };
+  };
+  let program: Promise<Program<Output>> | undefined;
+  return async (feeds, sizes) => (await (program ??= open()))(feeds, sizes);
+}

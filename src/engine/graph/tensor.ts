@@ -1,0 +1,108 @@
+/** A size, or the name of one that is known only when the graph runs. Equal names mean equal sizes. */
+export type Dim = number | string;
+export type Shape = readonly Dim[];
+export type DataType = 'float32' | 'float16' | 'bfloat16' | 'int32' | 'int64' | 'bool';
+
+/** ONNX operators that have a gradient rule. */
+export type DifferentiableOp =
+  | 'Add'
+  | 'Sub'
+  | 'Mul'
+  | 'Exp'
+  | 'Relu'
+  | 'QuickGelu'
+  | 'Gemm'
+  | 'MatMul'
+  | 'Reshape'
+  | 'Transpose'
+  | 'Gather'
+  | 'GatherElements'
+  | 'ReduceSum'
+  | 'Softmax'
+  | 'LogSoftmax'
+  | 'RMSNormalization'
+  | 'RotaryEmbedding';
+
+/** Operators that only decoding, frozen weights and the gradient rules themselves use. */
+export type PlainOp =
+  | 'Cast'
+  | 'Concat'
+  | 'Equal'
+  | 'Expand'
+  | 'Pow'
+  | 'Range'
+  | 'ReduceSumSquare'
+  | 'ScatterElements'
+  | 'Shape'
+  | 'Sigmoid'
+  | 'Sign'
+  | 'Slice';
+
+/** Where a tensor's bytes lie in a file. */
+export interface FileRange {
+  path: string;
+  offset: number;
+  length: number;
+}
+
+export type Attributes = Readonly<Record<string, number | readonly number[]>>;
+
+interface Typed {
+  readonly shape: Shape;
+  readonly type: DataType;
+}
+
+export interface Operation extends Typed {
+  readonly op: DifferentiableOp | PlainOp;
+  readonly inputs: readonly Tensor[];
+  readonly attributes: Attributes;
+}
+
+export interface Input extends Typed {
+  readonly op: 'input';
+  readonly name: string;
+}
+
+export interface Constant extends Typed {
+  readonly op: 'constant';
+  readonly data: Float32Array | Int32Array | BigInt64Array | FileRange;
+}
+
+/** A node of an expression graph. Building one computes nothing. */
+export type Tensor = Operation | Input | Constant;
+
+export function input(name: string, shape: Shape, type: DataType = 'float32'): Input {
+  return { op: 'input', name, shape, type };
+}
+
+export function scalar(value: number): Constant {
+  return { op: 'constant', data: Float32Array.of(value), shape: [], type: 'float32' };
+}
+
+export function integers(values: number | readonly number[]): Constant {
+  const shape = typeof values === 'number' ? [] : [values.length];
+  return { op: 'constant', data: BigInt64Array.from([values].flat(), BigInt), shape, type: 'int64' };
+}
+
+export function operation(
+  op: Operation['op'],
+  inputs: readonly Tensor[],
+  shape: Shape = inputs[0].shape,
+  attributes: Attributes = {},
+  type: DataType = inputs[0].type,
+): Operation {
+  return { op, inputs, attributes, shape, type };
+}
+
+/** Every tensor that `roots` depend on, each after its inputs. Iterative, as a deep model overflows the stack. */
+export function topologicalOrder(roots: readonly Tensor[]): Tensor[] {
+  const order = new Set<Tensor>();
+  const stack = roots.toReversed();
+  while (stack.length > 0) {
+    const tensor = stack[stack.length - 1];
+    const missing = 'inputs' in tensor ? tensor.inputs.find((operand) => !order.has(operand)) : undefined;
+    if (missing) stack.push(missing);
+    else order.add(stack.pop() ?? tensor);
+  }
+  return [...order];
+}

@@ -1,0 +1,133 @@
+// The Llama family: Llama, SmolLM2, Mistral and Qwen2. Names are Hugging Face's, so loading needs no mapping.
+import { InputError } from '../contract/errors.ts';
+import { LORA_TARGETS, type LoraTarget } from '../contract/experiment.ts';
+import type { BackboneConfig } from './config.ts';
+import { add, gemm, linear, mul, reshape, rmsNorm, rotate, rows, silu, toFloat } from './graph/ops.ts';
+import type { Feeds } from './graph/program.ts';
+import { input, type Tensor } from './graph/tensor.ts';
+import type { ParameterSpec } from './parameters.ts';
+import type { StoredTensors } from './safetensors.ts';
+
+/** Mixes tokens within a layer: queries [tokens, heads · size], keys and values [tokens, keyValueHeads · size]. */
+export type Attention = (queries: Tensor, keys: Tensor, values: Tensor, layer: number) => Tensor;
+
+const EMBEDDING = 'model.embed_tokens.weight';
+const FINAL_NORM = 'model.norm.weight';
+const headName = (config: BackboneConfig): string => (config.tiedEmbeddings ? EMBEDDING : 'lm_head.weight');
+const normNames = (layer: number): string[] =>
+  ['input_layernorm', 'post_attention_layernorm'].map((norm) => `model.layers.${layer}.${norm}.weight`);
+
+export function modulePath(layer: number, target: LoraTarget): string {
+  return `model.layers.${layer}.${/^[qkvo]_/.test(target) ? 'self_attn' : 'mlp'}.${target}`;
+}
+
+/** [outputs, inputs] */
+export function projectionShape(config: BackboneConfig, target: LoraTarget): number[] {
+  const { width, mlpWidth } = config;
+  const [queryWidth, keyWidth] = [config.heads * config.headSize, config.keyValueHeads * config.headSize];
+  return {
+    q_proj: [queryWidth, width],
+    k_proj: [keyWidth, width],
+    v_proj: [keyWidth, width],
+    o_proj: [width, queryWidth],
+    gate_proj: [mlpWidth, width],
+    up_proj: [mlpWidth, width],
+    down_proj: [width, mlpWidth],
+  }[target];
+}
+
+/** The tensors that a model must have. Biases are used where a model has them. */
+export function weightSpecs(config: BackboneConfig): ParameterSpec[] {
+  const norm = (name: string): ParameterSpec => ({ name, shape: [config.width] });
+  const layers = Array.from({ length: config.layers }, (_, layer) => [
+    ...normNames(layer).map(norm),
+    ...LORA_TARGETS.map((target) => ({
+      name: `${modulePath(layer, target)}.weight`,
+      shape: projectionShape(config, target),
+    })),
+  ]);
+  const tables = [...new Set([EMBEDDING, headName(config)])];
+  return [
+    ...tables.map((name) => ({ name, shape: [config.vocabulary, config.width] })),
+    ...layers.flat(),
+    norm(FINAL_NORM),
+  ];
+}
+
+export class Llama {
+  private readonly widened = new Map<string, Tensor>();
+
+  /** `lora` holds an input for each adapter matrix, whose product is scaled by `loraScale`. */
+  constructor(
+    readonly config: BackboneConfig,
+    private readonly weights: StoredTensors,
+    private readonly lora: ReadonlyMap<string, Tensor>,
+    private readonly loraScale: number,
+  ) {
+    for (const { name, shape } of weightSpecs(config)) {
+      if (weights.get(name)?.shape.join() === shape.join()) continue;
+      throw new InputError(`The model's weights have no ${name} of shape [${shape.join(', ')}], as config.json needs.`);
+    }
+  }
+
+  /** The last hidden state [tokens, width], before the final norm. Fed by `feeds`. */
+  body(attention: Attention): Tensor {
+    const { heads, keyValueHeads, headSize, layers } = this.config;
+    const [cos, sin] = ['cos', 'sin'].map((name) => input(name, [1, 'tokens', headSize / 2]));
+    const rope = (x: Tensor, count: number): Tensor =>
+      reshape(rotate(reshape(x, [1, ...x.shape]), cos, sin, count), x.shape);
+
+    let hidden = toFloat(rows(this.stored(EMBEDDING), input('tokens', ['tokens'], 'int32')));
+    for (let layer = 0; layer < layers; layer++) {
+      const project = (x: Tensor, target: LoraTarget): Tensor => this.project(x, modulePath(layer, target));
+      const [attentionNorm, mlpNorm] = normNames(layer);
+      const x = this.norm(hidden, attentionNorm);
+      const [queries, keys] = [rope(project(x, 'q_proj'), heads), rope(project(x, 'k_proj'), keyValueHeads)];
+      hidden = add(hidden, project(attention(queries, keys, project(x, 'v_proj'), layer), 'o_proj'));
+      const y = this.norm(hidden, mlpNorm);
+      hidden = add(hidden, project(mul(silu(project(y, 'gate_proj')), project(y, 'up_proj')), 'down_proj'));
+    }
+    return hidden;
+  }
+
+  /** The normed hidden states at the rows that the input `name` lists. Its size has the same name. */
+  features(body: Tensor, name: string): Tensor {
+    return this.norm(rows(body, input(name, [name], 'int32')), FINAL_NORM);
+  }
+
+  logits(features: Tensor): Tensor {
+    return linear(features, this.weight(headName(this.config)));
+  }
+
+  feeds(tokens: readonly number[], positions: readonly number[]): Feeds {
+    const frequencies = this.config.ropeFrequencies;
+    const angles = new Float32Array(positions.length * frequencies.length).map(
+      (_, index) => positions[Math.floor(index / frequencies.length)] * frequencies[index % frequencies.length],
+    );
+    return { tokens: Int32Array.from(tokens), cos: angles.map(Math.cos), sin: angles.map(Math.sin) };
+  }
+
+  private project(x: Tensor, path: string): Tensor {
+    const bias = this.weights.has(`${path}.bias`) ? this.weight(`${path}.bias`) : undefined;
+    const frozen = linear(x, this.weight(`${path}.weight`), bias);
+    const [a, b] = ['A', 'B'].map((matrix) => this.lora.get(`${path}.lora_${matrix}.weight`));
+    return a && b ? gemm(linear(x, a), b, { transB: true, alpha: this.loraScale, plus: frozen }) : frozen;
+  }
+
+  private norm(x: Tensor, name: string): Tensor {
+    return rmsNorm(x, this.weight(name), this.config.normEpsilon);
+  }
+
+  private stored(name: string): Tensor {
+    const tensor = this.weights.get(name);
+    if (!tensor) throw new Error(`No weight is named ${name}`);
+    return tensor;
+  }
+
+  /** One node for each weight, so that a graph holds one fp32 copy however often it is used. */
+  private weight(name: string): Tensor {
+    const tensor = this.widened.get(name) ?? toFloat(this.stored(name));
+    this.widened.set(name, tensor);
+    return tensor;
+  }
+}
