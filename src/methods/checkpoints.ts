@@ -1,0 +1,67 @@
+import { deserialize, serialize } from 'node:v8';
+import { InputError } from '../contract/errors.ts';
+import { Stopped, type Journal } from '../contract/journal.ts';
+
+const CHECKPOINT_VERSION = 1;
+const CHECKPOINT_MILLISECONDS = 60_000;
+
+interface Saved {
+  version: number;
+  /** How many turns each named loop has finished. */
+  counts: Map<string, number>;
+  /** Plain data and typed arrays, changed in place by those who keep them. */
+  kept: Map<string, unknown>;
+}
+
+/**
+ * Lets a method read as plain loops and still resume: a loop skips the turns that it has finished, and `keep` hands
+ * back what they left. Randomness derives from names and counts, so it needs no saving.
+ */
+export class Checkpoints {
+  private readonly state: Saved = { version: CHECKPOINT_VERSION, counts: new Map(), kept: new Map() };
+  private savedAt = Date.now();
+
+  /** Work that is not `resumable` can be stopped, but neither reads nor writes a checkpoint. */
+  constructor(
+    private readonly journal: Journal,
+    private readonly resumable: boolean,
+  ) {
+    const bytes = resumable ? journal.restoreCheckpoint() : undefined;
+    if (bytes) this.state = deserialize(bytes) as Saved;
+    if (this.state.version !== CHECKPOINT_VERSION) {
+      throw new InputError('This checkpoint was written by a newer Multi² Lab. Update the lab to resume it.');
+    }
+  }
+
+  /** State that lasts until the loop `scope` ends. */
+  keep<Value extends object>(scope: string, name: string, create: () => Value): Value {
+    const key = `${scope}/${name}`;
+    if (!this.state.kept.has(key)) this.state.kept.set(key, create());
+    return this.state.kept.get(key) as Value;
+  }
+
+  /** A turn may pause, so it must change kept state and write metrics only after its last use of the decoder. */
+  async repeat(name: string, times: number, turn: (index: number) => Promise<void>): Promise<void> {
+    const { counts, kept } = this.state;
+    for (let index = counts.get(name) ?? 0; index < times; index++) {
+      await turn(index);
+      counts.set(name, index + 1);
+      if (index + 1 === times) for (const key of kept.keys()) if (key.startsWith(`${name}/`)) kept.delete(key);
+      this.pause();
+    }
+  }
+
+  once(name: string, work: () => Promise<void>): Promise<void> {
+    return this.repeat(name, 1, work);
+  }
+
+  /** A moment at which the state is whole: saves it if that is due, and throws `Stopped` if that was asked for. */
+  pause(): void {
+    const stopping = this.journal.stopRequested();
+    if (this.resumable && (stopping || Date.now() - this.savedAt > CHECKPOINT_MILLISECONDS)) {
+      this.journal.saveCheckpoint(serialize(this.state));
+      this.savedAt = Date.now();
+    }
+    if (stopping) throw new Stopped('Stopped at a checkpoint');
+  }
+}
