@@ -15,23 +15,20 @@ export type Rule = z.infer<typeof ruleSchema>;
 const spreadSchema = z.object({ least: z.number(), median: z.number(), mean: z.number(), most: z.number() });
 export type Spread = z.infer<typeof spreadSchema>;
 
-export const overlapSchema = z.discriminatedUnion('checked', [
+const overlapSchema = z.discriminatedUnion('checked', [
   z.object({
     checked: z.literal(true),
-    by: z.enum(['goal', 'task id', 'task text']),
-    /** Where the test tasks came from. */
-    against: z.string(),
-    testTasks: z.int(),
-    /** Test tasks that also occur in the dataset. */
-    sharedTasks: z.int(),
-    /** Episodes that play one of them. */
-    episodes: z.int(),
+    by: z.enum(['goal', 'task id']),
+    /** For each split or file: its tasks, those of them that the dataset plays too, and the episodes that do. */
+    sets: z.array(z.object({ name: z.string(), testTasks: z.int(), sharedTasks: z.int(), episodes: z.int() })),
+    /** Episodes whose rows do not say which task they play. */
+    unidentified: z.int(),
   }),
   z.object({ checked: z.literal(false), reason: z.string() }),
 ]);
 export type Overlap = z.infer<typeof overlapSchema>;
 
-export const datasetSummarySchema = z.object({
+const datasetSummarySchema = z.object({
   episodes: z.int(),
   /** A planner row is an episode and an executor row is a sub-goal, as in the paper's files. */
   plannerRows: z.int(),

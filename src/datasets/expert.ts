@@ -1,10 +1,8 @@
-import type { Benchmark, DemonstrationOptions, Task } from '../contract/benchmark.ts';
+import type { Benchmark } from '../contract/benchmark.ts';
 import type { Episode } from '../contract/episode.ts';
-import { EnvironmentFault, InputError } from '../contract/errors.ts';
+import { InputError } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
 import { seedOf } from '../contract/random.ts';
-
-const ATTEMPTS = 3;
 
 /** The expert's episodes on the training tasks in order, going round again with fresh seeds if there are too few. */
 export async function* expertEpisodes(experiment: Experiment, benchmark: Benchmark): AsyncGenerator<Episode> {
@@ -19,20 +17,11 @@ export async function* expertEpisodes(experiment: Experiment, benchmark: Benchma
   const tasks = await benchmark.tasks('train');
   if (tasks.length === 0) throw new InputError(`${experiment.benchmark.name} has no training tasks to demonstrate.`);
 
-  const play = async (task: Task, options: DemonstrationOptions, attempt = 1): Promise<Episode> => {
-    try {
-      return await demonstrate(task, options);
-    } catch (error) {
-      if (error instanceof EnvironmentFault && attempt < ATTEMPTS) return play(task, options, attempt + 1);
-      throw error;
-    }
-  };
-
   const running: Promise<Episode>[] = [];
   try {
     for (let next = 0; next < episodes || running.length > 0;) {
       for (; next < episodes && running.length < (benchmark.concurrency ?? 1); next++) {
-        const episode = play(tasks[next % tasks.length], {
+        const episode = demonstrate(tasks[next % tasks.length], {
           seed: seedOf(experiment.seed, 'expert', next),
           mistakeRate,
         });

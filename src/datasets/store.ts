@@ -1,5 +1,5 @@
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { createReadStream, createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
@@ -12,6 +12,13 @@ const MANIFEST = 'manifest.json';
 const EPISODES = 'episodes.jsonl';
 const NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N}._-]{0,98}[\p{L}\p{N}])?$/u;
 
+export interface Destination {
+  datasetsFolder: string;
+  name: string;
+  /** Whether a dataset of that name gives way, once the new one is whole. */
+  replace?: boolean;
+}
+
 function folderOf(datasetsFolder: string, name: string): string {
   if (NAME.test(name)) return join(datasetsFolder, name);
   throw new InputError(
@@ -23,6 +30,18 @@ export async function datasetNames(datasetsFolder: string): Promise<string[]> {
   if (!existsSync(datasetsFolder)) return [];
   const names = await readdir(datasetsFolder);
   return names.filter((name) => NAME.test(name) && existsSync(join(datasetsFolder, name, MANIFEST))).sort();
+}
+
+/** A valid name like `wish`, numbered if a dataset has it and is not to be replaced. */
+export function nameLike(wish: string, { datasetsFolder, replace }: Omit<Destination, 'name'>): string {
+  const stem =
+    wish
+      .slice(0, 80)
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-') ?? 'dataset';
+  let name = stem;
+  for (let number = 2; !replace && existsSync(join(datasetsFolder, name)); number++) name = `${stem}-${number}`;
+  return name;
 }
 
 export async function readDataset(datasetsFolder: string, name: string): Promise<Dataset> {
@@ -56,7 +75,7 @@ export async function* readEpisodes(datasetsFolder: string, dataset: Dataset): A
 
 /** Stores `episodes` with the manifest that `describe` gives once they have all passed. */
 export async function writeDataset(
-  { datasetsFolder, name, replace }: { datasetsFolder: string; name: string; replace?: boolean },
+  { datasetsFolder, name, replace }: Destination,
   episodes: AsyncIterable<Episode>,
   describe: () => Promise<Omit<DatasetManifest, 'version' | 'createdAt'>>,
 ): Promise<Dataset> {
@@ -85,13 +104,23 @@ export async function writeFolder(
 ): Promise<void> {
   await mkdir(dirname(destination), { recursive: true });
   const scratch = await mkdtemp(join(dirname(destination), `.${basename(destination)}-`));
+  const [fresh, old] = [join(scratch, 'new'), join(scratch, 'old')];
+  const cleanUp = (): void => {
+    if (existsSync(old) && !existsSync(destination)) renameSync(old, destination);
+    rmSync(scratch, { recursive: true, force: true });
+  };
+  process.once('exit', cleanUp);
   try {
-    await mkdir(join(scratch, 'new'));
-    await fill(join(scratch, 'new'));
-    if (replace && existsSync(destination)) await rename(destination, join(scratch, 'old'));
-    await rename(join(scratch, 'new'), destination);
+    await mkdir(fresh);
+    await fill(fresh);
+    if (existsSync(destination)) {
+      if (!replace) throw new InputError(`${destination} appeared meanwhile, and was left as it is.`);
+      renameSync(destination, old);
+    }
+    renameSync(fresh, destination);
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    process.off('exit', cleanUp);
+    cleanUp();
   }
 }
 
