@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { InputError, messageOf } from '../contract/errors.ts';
+import { sizeOf } from './paths.ts';
 
 export interface DownloadOptions {
   sha256?: string;
@@ -29,10 +30,6 @@ export function networkReason(error: unknown): string {
 
 function interrupt(error: unknown): never {
   throw new Interruption(networkReason(error));
-}
-
-function sizeOf(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 }
 
 async function sha256Of(path: string): Promise<string> {

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { copyFile, mkdir, rename, rm, symlink } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { writeFile } from 'atomically';
 import { InputError } from '../contract/errors.ts';
 import { download, networkReason, type DownloadOptions } from './download.ts';
+import { expandHome } from './paths.ts';
 
-export interface HubRequest {
+interface HubRequest {
   repo: string;
   kind: 'model' | 'dataset';
   file: string;
@@ -16,7 +16,7 @@ export interface HubRequest {
 }
 
 /** A file at one commit. `fetch` brings it into the cache, unless it is there, and gives its path. */
-export interface HubEntry {
+interface HubEntry {
   commit: string;
   fetch(): Promise<string>;
 }
@@ -36,10 +36,6 @@ export function isRepoId(text: string): boolean {
 /** Whether a relative path, with `/` between its parts, stays inside the folder that it is joined to. */
 export function staysInside(path: string): boolean {
   return path.split('/').every((part) => !/^\.{0,2}$|[\\:\p{Cc}]/u.test(part));
-}
-
-function expandHome(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, homedir);
 }
 
 function hubHome(): string {
@@ -88,15 +84,16 @@ async function head(url: string, redirects = 0): Promise<Response> {
 
 function refusal({ repo, kind }: HubRequest, revision: string, response: Response): Error {
   const code = response.headers.get('x-error-code');
-  if (code === 'GatedRepo' || response.status === 403) {
+  if (code === 'GatedRepo') {
     return new InputError(
       `The ${kind} ${repo} is gated. Ask for access on its Hugging Face page, then set HF_TOKEN to a token of that account.`,
     );
   }
   if (code === 'RevisionNotFound') return new InputError(`The ${kind} ${repo} has no revision ${revision}.`);
-  if (response.status === 401 || response.status === 404) {
+  if ([401, 403, 404].includes(response.status)) {
     return new InputError(
-      `Hugging Face has no ${kind} ${repo}. Check the spelling; if it is private, set HF_TOKEN to a token that can read it.`,
+      `The ${kind} ${repo} was not found on Hugging Face (${response.status}). Check the spelling; ` +
+        'if it is private or gated, set HF_TOKEN to a token that can read it.',
     );
   }
   return new Unreachable(`the server answered ${response.status}`);

@@ -5,8 +5,9 @@ import { InputError, messageOf } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
 import type { Preset } from '../contract/lab.ts';
 import { packagePath } from '../io/package.ts';
+import { kindOf } from '../io/paths.ts';
 import { resolveExperiment, type Override } from './settings.ts';
-import { isFile, readUserFile } from './user-file.ts';
+import { readUserFile } from './user-file.ts';
 
 const MAX_MEGABYTES = 1;
 
@@ -42,7 +43,7 @@ export function listPresets(): Preset[] {
 }
 
 export function presetOrFileExperiment(name: string, overrides: Override[]): Experiment {
-  return isFile(name) && !presetIds().includes(name)
+  return kindOf(name) === 'file' && !presetIds().includes(name)
     ? fileExperiment(name, overrides)
     : presetExperiment(name, overrides);
 }

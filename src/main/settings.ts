@@ -1,6 +1,5 @@
 // From what a person writes, in a file or after --set, to a checked experiment.
-import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { inspect } from 'node:util';
 import { distance } from 'fastest-levenshtein';
@@ -14,6 +13,7 @@ import {
   type Experiment,
 } from '../contract/experiment.ts';
 import { isRepoId } from '../io/hub.ts';
+import { expandHome, kindOf } from '../io/paths.ts';
 import { refuseNewer } from '../runs/files.ts';
 
 /** Settings that name a file or folder. A run stores them absolute, so that it resumes from anywhere. */
@@ -54,8 +54,10 @@ function valueAt(settings: unknown, path: string): unknown {
 
 /** Copies, and so never writes to a prototype. A section that is assigned is merged into the one that is there. */
 function withValue(settings: unknown, [key, ...rest]: string[], value: unknown): Settings {
-  const section = isSection(settings) ? settings : {};
-  const held = section[key];
+  // What should be a section and is not stays, for the schema to report.
+  const section = settings ?? {};
+  if (!isSection(section)) return section as Settings;
+  const held = Object.hasOwn(section, key) ? section[key] : undefined;
   if (rest.length > 0) return { ...section, [key]: withValue(held, rest, value) };
   return { ...section, [key]: isSection(held) && isSection(value) ? { ...held, ...value } : value };
 }
@@ -73,6 +75,14 @@ function knownSettings(benchmark: unknown): Map<string, Schema> {
   };
   visit(z.toJSONSchema(experimentSchema, { io: 'input', unrepresentable: 'any' }), '');
   return known;
+}
+
+/** A free-form section, such as a module's options, takes any key. */
+function schemaAt(path: string, known: Map<string, Schema>): Schema | undefined {
+  const isFreeForm = [...known].some(
+    ([section, schema]) => schema.additionalProperties && path.startsWith(`${section}.`),
+  );
+  return isFreeForm ? {} : known.get(path);
 }
 
 function unknownSetting(path: string, known: Map<string, Schema>): InputError {
@@ -140,15 +150,14 @@ function checkBenchmarkName(name: unknown): void {
 
 /** The first of `bases` under which the path exists, or else the first. */
 function absolute(path: string, bases: string[]): string {
-  const candidates = bases.map((base) => resolve(base, path.replace(/^~(?=$|[\\/])/, homedir)));
+  const candidates = bases.map((base) => resolve(base, expandHome(path)));
   return candidates.find(existsSync) ?? candidates[0];
 }
 
 /** As in Transformers, a folder that exists wins over the Hugging Face id that it looks like. */
 export function resolveModel(model: string, bases: string[] = ['.']): string {
   const folder = absolute(model, bases);
-  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
-  return model === 'tiny' || (isRepoId(model) && !isFolder) ? model : folder;
+  return model === 'tiny' || (isRepoId(model) && kindOf(folder) !== 'folder') ? model : folder;
 }
 
 /** `folder` holds the file that `written` came from. Its paths are looked for there first, then in the working folder. */
@@ -161,7 +170,7 @@ export function resolveExperiment(written: unknown, overrides: Override[], folde
   checkBenchmarkName(name);
   const known = knownSettings(name);
   for (const [path, value] of chosen.rest) {
-    const schema = known.get(path);
+    const schema = schemaAt(path, known);
     if (!schema) throw unknownSetting(path, known);
     settings = withValue(settings, path.split('.'), value instanceof Typed ? readTyped(path, value, schema) : value);
   }

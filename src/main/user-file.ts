@@ -1,14 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { InputError, messageOf } from '../contract/errors.ts';
 
-export function isFile(path: string): boolean {
-  try {
-    return !statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
 /** UTF-8 text, with no byte order mark and with plain newlines. */
 export function readUserFile(path: string, maxMegabytes: number): string {
   try {

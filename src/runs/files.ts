@@ -2,6 +2,7 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
 import type { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
+import { sizeOf } from '../io/paths.ts';
 
 const NEWLINE = 0x0a;
 
@@ -37,10 +38,6 @@ export function refuseNewer(stored: unknown, version: number, path: string): voi
   if (typeof found === 'number' && found > version) {
     throw new InputError(`${path} has format version ${found}, and this lab reads up to ${version}. Update the lab.`);
   }
-}
-
-export function sizeOf(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 }
 
 /** Changes whenever the file, or the list of a folder's entries, does. */

@@ -16,7 +16,7 @@ const recordSchema = z.object({
   modelCommit: z.string().nullable(),
   experiment: experimentSchema,
 });
-export type RunRecord = z.infer<typeof recordSchema>;
+type RunRecord = z.infer<typeof recordSchema>;
 
 export const LOGS = ['metrics', 'rollouts', 'evaluations'] as const;
 export type LogName = (typeof LOGS)[number];

@@ -5,8 +5,9 @@ import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 import type { Evaluation, Journal, MetricRow, Progress, RecordedRollout } from '../contract/journal.ts';
+import { sizeOf } from '../io/paths.ts';
 import { holdsRun, stopWasRequested, type Attempt } from './attempts.ts';
-import { parseJson, readRange, sizeOf, writeJson } from './files.ts';
+import { parseJson, readRange, writeJson } from './files.ts';
 import { LOGS, type LogName, type RunFolder } from './folder.ts';
 import { ProgressWriter } from './progress.ts';
 

@@ -3,7 +3,8 @@ import { InputError } from '../contract/errors.ts';
 import { evaluationSchema, metricRowSchema, recordedRolloutSchema } from '../contract/journal.ts';
 import type { MetricPage } from '../contract/lab.ts';
 import type { EpisodeSummary, RunEpisode } from '../contract/run.ts';
-import { readJson, readLog, readRange, sizeOf, type LogLine } from './files.ts';
+import { sizeOf } from '../io/paths.ts';
+import { readJson, readLog, readRange, type LogLine } from './files.ts';
 import type { RunFolder } from './folder.ts';
 
 const LOG_TAIL_BYTES = 256 * 1024;

@@ -1,17 +1,18 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 import { parseBackboneConfig } from '../engine/config.ts';
+import { readJsonFile } from '../engine/json-file.ts';
 import { findHubFile, staysInside } from '../io/hub.ts';
-import { readJson } from '../runs/files.ts';
+import { kindOf } from '../io/paths.ts';
 import type { Workspace } from '../runs/workspace.ts';
 
 const WEIGHTS = 'model.safetensors';
 const SHARD_INDEX = 'model.safetensors.index.json';
 const shardIndexSchema = z.object({ weight_map: z.record(z.string(), z.string()) });
 
-export interface ModelRequest {
+interface ModelRequest {
   /** A Hugging Face id, the absolute path of a folder, or `tiny`. */
   model: string;
   workspace: Workspace;
@@ -35,7 +36,7 @@ interface LocatedModel {
 type FindFile = (file: string, commit: string | null) => Promise<ModelFile | undefined>;
 
 function inFolder(folder: string): FindFile {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (kindOf(folder) !== 'folder') {
     throw new InputError(`There is no model folder ${folder}. A model is a folder, a Hugging Face id or \`tiny\`.`);
   }
   return (file) => {
@@ -62,8 +63,7 @@ async function sourceOf({ model, workspace, onProgress }: ModelRequest): Promise
 }
 
 function shardsOf(indexPath: string, model: string): string[] {
-  const index = shardIndexSchema.safeParse(readJson(indexPath)).data;
-  if (!index) throw new InputError(`The ${SHARD_INDEX} of ${model} is damaged.`);
+  const index = readJsonFile(indexPath, shardIndexSchema);
   const shards = [...new Set(Object.values(index.weight_map))];
   const stray = shards.find((shard) => !staysInside(shard));
   if (stray === undefined) return shards;
@@ -85,9 +85,7 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
 
   const config = await need('config.json', request.commit);
   const configPath = await config.fetch();
-  const json = readJson(configPath);
-  if (json === undefined) throw new InputError(`The config.json of ${model} is not JSON.`);
-  parseBackboneConfig(json, model);
+  parseBackboneConfig(readJsonFile(configPath, z.unknown()), model);
 
   const { commit } = config;
   const folder = dirname(configPath);

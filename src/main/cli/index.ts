@@ -122,8 +122,8 @@ program
 program
   .command('serve')
   .description('serve the lab to a browser on this machine')
-  .option('--port <port>', '0 takes any free one', wholeNumber(0, 65535))
-  .action(async (options: { port?: number }) => (await import('./serve.ts')).serve(context, options));
+  .option('--port <port>', '0 takes any free one', wholeNumber(0, 65535), 0)
+  .action(async (options: { port: number }) => (await import('./serve.ts')).serve(context, options));
 
 program
   .command('doctor')

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Outcome, Task } from '../../contract/benchmark.ts';
-import { isFile, readUserFile } from '../user-file.ts';
+import { kindOf } from '../../io/paths.ts';
+import { readUserFile } from '../user-file.ts';
 import type { CliContext } from './context.ts';
 import { linesOf } from './lines.ts';
 
@@ -13,9 +14,10 @@ export async function play(
   options: { set?: string[] },
 ): Promise<void> {
   const settings = await context.benchmarkSettings(name, options.set);
-  const task: Task = isFile(idOrFile)
-    ? { id: basename(idOrFile), source: readUserFile(idOrFile, MAX_MEGABYTES) }
-    : { id: idOrFile };
+  const task: Task =
+    kindOf(idOrFile) === 'file'
+      ? { id: basename(idOrFile), source: readUserFile(idOrFile, MAX_MEGABYTES) }
+      : { id: idOrFile };
 
   const show = ({ observation, score: share, done, valid }: Outcome): void => {
     // The benchmark's own scale: ScienceWorld counts whole points.
