@@ -44,6 +44,11 @@ function tidy(gold: Step[], canTeleport: boolean): Wordings[] {
       return next.startsWith('focus on ') ? [[move], [LOOK_AROUND]] : [[move]];
     }
     if (canTeleport && isTravel(command)) return [];
+    if (command === LOOK_AROUND) {
+      // A room's description is long. It is worth reading on arrival, and before a focus, which cannot be undone.
+      const useful = index > 0 && (destinationOf(steps[index - 1].command) || next.startsWith('focus on '));
+      return useful ? [[command]] : [];
+    }
     const recent = steps.slice(Math.max(0, index - MAX_REPEATED_LOOKS), index);
     const staring = recent.filter((earlier) => earlier.command === command).length === MAX_REPEATED_LOOKS;
     if (staring && command.startsWith('look at ')) return [];
