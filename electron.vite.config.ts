@@ -1,5 +1,15 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+import { CONTENT_SECURITY_POLICY } from './src/main/web/policy.ts';
+
+/** The desktop host loads the page from a file, where no header can carry the policy. */
+const policyInPage: Plugin = {
+  name: 'content-security-policy',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_SECURITY_POLICY } },
+  ],
+};
 
 export default defineConfig({
   main: {
@@ -24,7 +34,7 @@ export default defineConfig({
     build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   renderer: {
-    plugins: [svelte({ configFile: false })],
+    plugins: [svelte({ configFile: false }), policyInPage],
     // The content security policy allows no data: addresses, so nothing is inlined.
     build: { target: 'es2022', minify: true, assetsInlineLimit: 0 },
   },

@@ -1,0 +1,44 @@
+import type { Split } from '../contract/benchmark.ts';
+import type { StageProgress } from '../contract/run.ts';
+import { formatDuration, type Phase } from '../reports/format.ts';
+
+const SPLIT_NAMES = new Map<string, string>(
+  Object.entries({ train: 'Training', validation: 'Validation', id: 'ID', ood: 'OOD' } satisfies Record<Split, string>),
+);
+const COUNT = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const MEASURE = new Intl.NumberFormat('en', { maximumSignificantDigits: 3, signDisplay: 'negative' });
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: '2-digit',
+});
+
+/** A task file keeps its own name. */
+export function splitName(split: string): string {
+  return SPLIT_NAMES.get(split) ?? split;
+}
+
+export function phaseColor(phase: Phase): string {
+  return `var(--stage-${phase})`;
+}
+
+export function formatCount(count: number): string {
+  return COUNT.format(count);
+}
+
+/** Three significant digits, in few characters. */
+export function formatMeasure(value: number): string {
+  if (Math.abs(value) >= 1000) return formatCount(value);
+  return value !== 0 && Math.abs(value) < 1e-3 ? Number(value.toPrecision(3)).toExponential() : MEASURE.format(value);
+}
+
+export function formatMoment(iso: string): string {
+  return MOMENT.format(new Date(iso));
+}
+
+export function formatProgress({ done, total, secondsLeft }: StageProgress): string {
+  // A download's bytes read better as a share.
+  const count = total < 1e6 ? `${formatCount(done)} / ${formatCount(total)}` : `${formatCount((100 * done) / total)}%`;
+  return [total > 0 && count, secondsLeft && `${formatDuration(secondsLeft)} left`].filter(Boolean).join(' · ');
+}

@@ -1,0 +1,29 @@
+<script lang="ts">
+  import type { Run } from '../../../contract/run.ts';
+  import { runLink } from '../../routes.ts';
+  import Notice from '../../ui/Notice.svelte';
+
+  const { run }: { run: Run } = $props();
+</script>
+
+{#if run.state === 'failed'}
+  <Notice tone="bad" title="The run failed" message={run.error?.message}>
+    <p>
+      {#if run.error?.input}
+        Put that right and resume, or start a new run if a setting must change.
+      {:else}
+        The <a href={runLink(run.id, 'log')}>log</a> has the details. Resume tries again from the last checkpoint.
+      {/if}
+    </p>
+  </Notice>
+{:else if run.state === 'interrupted'}
+  <Notice tone="warning" title="The run lost its process">
+    The machine may have shut down or run out of memory. Resume continues from the last checkpoint.
+  </Notice>
+{:else if run.state === 'stopped'}
+  <Notice tone="neutral" title="The run is stopped">Resume continues from the last checkpoint.</Notice>
+{:else if run.state === 'stopping'}
+  <Notice tone="neutral" title="The run is stopping">It saves a checkpoint first, so that you can resume it.</Notice>
+{:else if run.state === 'queued'}
+  <Notice tone="neutral" title="The run is queued">It starts by itself when the runs before it end.</Notice>
+{/if}
