@@ -17,7 +17,8 @@ for (const name of new Set(tasks.map(({ id }) => nameOf(id)).sort())) {
   const rows: number[][] = [];
   for (const task of tasks.filter(({ id }) => nameOf(id) === name).slice(0, Number(variations))) {
     const start = performance.now();
-    const episode = await benchmark.demonstrate!(task, { seed: 0, mistakeRate: 0.15 });
+    const episode = await benchmark.demonstrate?.(task, { seed: 0, mistakeRate: 0.15 });
+    if (!episode) throw new Error('ScienceWorld has no expert');
     const { segments } = episode;
     const steps = segments.flatMap((segment) => segment.steps);
     const texts = [episode.task, segments[0].observation, ...segments.map((segment) => segment.subgoal)];

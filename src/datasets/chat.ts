@@ -39,7 +39,7 @@ const chatSchema = z.object({
   success: score,
 });
 
-const ACTION = /^[^]*(?:^|\s)(?:Action|ACTION|Act):/;
+const ACTION = /^[^]*\b(?:Action|ACTION|Act):/;
 const THOUGHT = /^(?:thought|think):/i;
 const OBSERVATION_LABEL = /^(?:Instruction:\n|Observation: ?)/;
 

@@ -11,6 +11,9 @@ import { InputError } from '../contract/errors.ts';
 import type { BenchmarkName } from '../contract/experiment.ts';
 import type { Recording } from './recording.ts';
 
+const MAX_STEPS = 10_000;
+const ROOM_VIEW = /This (?:room|outside location) is called /;
+
 interface Conventions {
   recognises?(recording: Recording): boolean;
   /** Splits the text that sets the task into the task and the first observation. */
@@ -86,8 +89,6 @@ export const CONVENTIONS: Record<BenchmarkName, Conventions> = {
   module: OWN_ENVIRONMENT,
 };
 
-const ROOM_VIEW = /This (?:room|outside location) is called /;
-
 export function recognise(recording: Recording): BenchmarkName | undefined {
   const names = Object.keys(CONVENTIONS) as BenchmarkName[];
   return recording.benchmark ?? names.find((name) => CONVENTIONS[name].recognises?.(recording));
@@ -108,6 +109,7 @@ export function defaultRule(recording: Recording, benchmark: BenchmarkName): Rul
 export function toEpisode(recording: Recording, taskId: string, benchmark: BenchmarkName, rule: Rule): Episode {
   const { open, isRefusal, rules } = CONVENTIONS[benchmark];
   const { steps, notes } = recording;
+  if (steps.length > MAX_STEPS) throw new InputError(`it has ${steps.length} steps, and the most is ${MAX_STEPS}.`);
   const opened = open(recording.opening.trim());
   const { task } = opened;
   if (task === '') throw new InputError('its task is empty.');

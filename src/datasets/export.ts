@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir, rm } from 'node:fs/promises';
+import { appendFile, mkdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Dataset } from '../contract/dataset.ts';
@@ -23,16 +23,12 @@ export async function exportDataset(
   destination: string,
   onProgress?: (done: number, total: number) => void,
 ): Promise<Exported> {
-  const taken =
-    existsSync(destination) &&
-    (await readdir(destination).then(
-      (names) => names.length > 0,
-      () => true,
-    ));
-  if (taken) throw new InputError(`${destination} exists, and is not an empty folder. Choose another --out.`);
+  await rmdir(destination).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') throw new InputError(`${destination} is not a new or empty folder. Choose another --out.`);
+  });
 
   let unmarkedMistakes = 0;
-  await writeFolder(destination, true, async (folder) => {
+  await writeFolder(destination, false, async (folder) => {
     const planner = await columnWriter(join(folder, PLANNER_FOLDER));
     const executor = await columnWriter(join(folder, EXECUTOR_FOLDER));
     let done = 0;

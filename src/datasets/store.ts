@@ -102,8 +102,11 @@ export async function writeFolder(
   replace: boolean,
   fill: (folder: string) => Promise<void>,
 ): Promise<void> {
-  await mkdir(dirname(destination), { recursive: true });
-  const scratch = await mkdtemp(join(dirname(destination), `.${basename(destination)}-`));
+  const scratch = await mkdir(dirname(destination), { recursive: true })
+    .then(() => mkdtemp(join(dirname(destination), `.${basename(destination)}-`)))
+    .catch((error: unknown) => {
+      throw new InputError(`${destination} cannot be written: ${messageOf(error)}.`);
+    });
   const [fresh, old] = [join(scratch, 'new'), join(scratch, 'old')];
   const cleanUp = (): void => {
     if (existsSync(old) && !existsSync(destination)) renameSync(old, destination);

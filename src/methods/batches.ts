@@ -54,12 +54,13 @@ export function balancedByLength<Item extends Segment>(
 
 const HELD_OUT_SHARE = 0.1;
 
-/** Splits by content, so that a held-out segment never repeats a training one. */
+/** Splits by content, so that a held-out segment never repeats a training one. Data of little variety is kept whole. */
 export function holdOut<Item extends Segment>(segments: readonly Item[]): { training: Item[]; heldOut: Item[] } {
-  const isHeldOut = ({ subgoal, steps }: Segment): boolean =>
-    seedOf(subgoal, ...steps.map(({ command }) => command)) < HELD_OUT_SHARE * 2 ** 32;
-  const training = segments.filter((segment) => !isHeldOut(segment));
-  return training.length > 0
-    ? { training, heldOut: segments.filter(isHeldOut) }
-    : { training: [...segments], heldOut: [] };
+  const keys = segments.map(({ subgoal, steps }) => seedOf(subgoal, ...steps.map(({ command }) => command)));
+  const distinct = [...new Set(keys)].sort((a, b) => a - b);
+  const limit = distinct[Math.floor(HELD_OUT_SHARE * distinct.length)];
+  return {
+    training: segments.filter((_, index) => keys[index] >= limit),
+    heldOut: segments.filter((_, index) => keys[index] < limit),
+  };
 }

@@ -4,7 +4,15 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { hubFile } from '../../src/io/hub.ts';
 import { workspaceAt } from '../../src/runs/workspace.ts';
 import { locateModel, prepareModel } from '../../src/workers/prepare-model.ts';
-import { fakeHub, FIRST_COMMIT, hubEnvironment, SECOND_COMMIT, sha256, type FakeRepo } from '../support/hub.ts';
+import {
+  fakeHub,
+  FIRST_COMMIT,
+  hubEnvironment,
+  SECOND_COMMIT,
+  sha256,
+  TINY_FILES,
+  type FakeRepo,
+} from '../support/hub.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -63,17 +71,8 @@ test.each(['../x', '/x', 'a/../../x', 'a\\x', 'C:x'])('refuses the path %s', asy
 });
 
 describe('a model', () => {
-  const config = {
-    model_type: 'llama',
-    vocab_size: 8,
-    hidden_size: 8,
-    intermediate_size: 8,
-    num_hidden_layers: 1,
-    num_attention_heads: 1,
-  };
-  const common = { 'config.json': JSON.stringify(config), 'tokenizer.json': '{}', 'tokenizer_config.json': '{}' };
   const sharded = (shard: string) => ({
-    ...common,
+    ...TINY_FILES,
     'model.safetensors.index.json': JSON.stringify({ weight_map: { a: 'one.safetensors', b: shard } }),
     'one.safetensors': 'one',
     'two.safetensors': 'two',
@@ -100,8 +99,8 @@ describe('a model', () => {
   test('is located without its weights, and loads at a recorded commit after main has moved', async () => {
     const { requests } = await hubWith({
       commits: {
-        [FIRST_COMMIT]: { ...common, 'model.safetensors': 'old' },
-        [SECOND_COMMIT]: { ...common, 'model.safetensors': 'new' },
+        [FIRST_COMMIT]: { ...TINY_FILES, 'model.safetensors': 'old' },
+        [SECOND_COMMIT]: { ...TINY_FILES, 'model.safetensors': 'new' },
       },
     });
     expect((await locateModel(request())).commit).toBe(SECOND_COMMIT);
@@ -112,7 +111,7 @@ describe('a model', () => {
   });
 
   test('with no safetensors says so', async () => {
-    await hubWith({ commits: { [FIRST_COMMIT]: { ...common, 'pytorch_model.bin': '' } } });
+    await hubWith({ commits: { [FIRST_COMMIT]: { ...TINY_FILES, 'pytorch_model.bin': '' } } });
     await expect(locateModel(request())).rejects.toThrow(/has no model.safetensors\./);
   });
 });

@@ -31,6 +31,22 @@ export interface FakeRepo {
 export const FIRST_COMMIT = 'a'.repeat(40);
 export const SECOND_COMMIT = 'b'.repeat(40);
 
+const CONFIG = {
+  model_type: 'llama',
+  vocab_size: 8,
+  hidden_size: 8,
+  intermediate_size: 8,
+  num_hidden_layers: 1,
+  num_attention_heads: 1,
+};
+
+/** All of a supported model but its weights. */
+export const TINY_FILES = {
+  'config.json': JSON.stringify(CONFIG),
+  'tokenizer.json': '{}',
+  'tokenizer_config.json': '{}',
+};
+
 /** Answers as Hugging Face does, with weights behind a redirect to another origin. */
 export async function fakeHub(repos: Record<string, FakeRepo>) {
   const requests: { origin: 'hub' | 'cdn'; method?: string; url: string; authorization?: string }[] = [];

@@ -39,7 +39,7 @@ function completeEpisode(taskId: string, { task, segments }: z.infer<typeof sche
     ...segment,
     steps: segment.steps.map((step, index) => ({ ...step, finished: index === segment.steps.length - 1 })),
   }));
-  return { taskId, task, segments: flagged, score: Math.max(0, segments.at(-1)!.steps.at(-1)!.score) };
+  return { taskId, task, segments: flagged, score: Math.max(0, segments.at(-1)?.steps.at(-1)?.score ?? 0) };
 }
 
 async function hashOf(path: string): Promise<string> {

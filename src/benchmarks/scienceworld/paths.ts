@@ -21,18 +21,49 @@ type Wordings = string[];
 
 const isAmbiguous = (observation: string): boolean => observation.startsWith('Ambiguous request');
 
-/** The command with its objects called what the reply, and so the room's description, calls them. */
-function plainWording({ command, observation }: Step): string {
-  const [, focused] = /^You focus on the (.+)\.$/.exec(observation) ?? [];
-  const [, moved, place] = /^You move the (.+) to the (.+)\.$/.exec(observation) ?? [];
+const focusedIn = (step: Step): string | undefined => /^You focus on the (.+)\.$/.exec(step.observation)?.[1];
+/** The thing that a step moved, and the place that it went to. */
+const movedIn = (step: Step): string[] => /^You move the (.+) to the (.+)\.$/.exec(step.observation)?.slice(1) ?? [];
+
+/** A room shows "a dove egg", and so does a focus on it, but a reply to moving it says "the dove". */
+function shownNames(steps: Step[]): Map<string, string> {
+  const names = new Map<string, string>();
+  steps.slice(1).forEach((step, before) => {
+    const [moved] = movedIn(step);
+    const focused = focusedIn(steps[before]);
+    if (moved && focused && step.command === steps[before].command.replace('focus on', 'pick up')) names.set(moved, focused);
+  });
+  return names;
+}
+
+/** The command with its objects called what the agent has seen them called. */
+function plainWording(step: Step, names: Map<string, string>): string {
+  const { command } = step;
+  const focused = focusedIn(step);
+  const [moved, place] = movedIn(step);
+  const thing = names.get(moved) ?? moved;
   if (focused && command.startsWith('focus on ')) return `focus on ${focused}`;
-  if (moved && command.startsWith('pick up ')) return `pick up ${moved}`;
-  if (moved && command.startsWith('move ')) return `move ${moved} to ${place}`;
+  if (thing && command.startsWith('pick up ')) return `pick up ${thing}`;
+  if (thing && command.startsWith('move ')) return `move ${thing} to ${place}`;
   return command;
 }
 
+/** Drops the parts of a walk that come back to a room with nothing done or seen on the way. */
+function withoutDetours(steps: Step[]): Step[] {
+  const kept: Step[] = [];
+  for (const step of steps) {
+    const room = destinationOf(step.command);
+    const walkStart = kept.findLastIndex(({ command }) => !isTravel(command)) + 1;
+    const visit = room ? kept.findLastIndex(({ command }) => destinationOf(command) === room) : -1;
+    if (visit >= walkStart) kept.length = visit + 1;
+    else kept.push(step);
+  }
+  return kept;
+}
+
 function tidy(gold: Step[], canTeleport: boolean): Wordings[] {
-  const steps = gold.filter((step) => step.valid);
+  const steps = withoutDetours(gold.filter((step) => step.valid));
+  const names = shownNames(steps);
   return steps.flatMap((step, index): Wordings[] => {
     const { command } = step;
     const next = steps.at(index + 1)?.command ?? '';
@@ -52,7 +83,7 @@ function tidy(gold: Step[], canTeleport: boolean): Wordings[] {
     const recent = steps.slice(Math.max(0, index - MAX_REPEATED_LOOKS), index);
     const staring = recent.filter((earlier) => earlier.command === command).length === MAX_REPEATED_LOOKS;
     if (staring && command.startsWith('look at ')) return [];
-    return [isChoice(command) ? [command] : [...new Set([plainWording(step), command])]];
+    return [isChoice(command) ? [command] : [...new Set([plainWording(step, names), command])]];
   });
 }
 
@@ -83,9 +114,13 @@ async function findPath(simulator: Simulator, variation: Variation, rules: Rules
   const wordings = commands.map((command) => [command]);
   const gold = await play(simulator, variation, rules, wordings);
   const canTeleport = rules.simplifications.some((each) => each === 'easy' || each === 'teleportAction');
-  const tidied = await play(simulator, variation, rules, tidy(gold, canTeleport));
+  const shorter = tidy(gold, canTeleport);
+  const tidied = await play(simulator, variation, rules, shorter);
   // Plants and heat go by the clock, so a shorter path can be a worse one.
-  return (scoreOf(tidied) >= scoreOf(gold) ? tidied : gold).map((step) => step.command);
+  if (scoreOf(tidied) < scoreOf(gold)) return commands;
+  // Steps that were not needed stay in reserve: a circuit, for one, can take a tick longer on another run.
+  const reserve = [...shorter.slice(tidied.length).map((each) => each[each.length - 1]), ...commands.slice(gold.length)];
+  return [...tidied.map((step) => step.command), ...reserve];
 }
 
 /** The expert's path, from `folder` if it has been found before. */

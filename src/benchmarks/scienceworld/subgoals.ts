@@ -40,7 +40,7 @@ const CUTTING = /^(pick up|focus on) /;
 const PASSIVE = /^(look around|wait1?|inventory)$/;
 const VERB = /^(pick up|put down|focus on|(go|teleport) to|look (at|in)|\S*)/;
 
-export const verbOf = (command: string): string => VERB.exec(command)![0];
+export const verbOf = (command: string): string => VERB.exec(command)?.[0] ?? '';
 
 /** The room that a command goes to, if it is a move. */
 export const destinationOf = (command: string): string | undefined => MOVE.exec(command)?.[1];

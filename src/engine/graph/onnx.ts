@@ -49,7 +49,7 @@ function valueInfo(name: string, { shape, type }: Tensor): MessageInitShape<type
 function initializer(name: string, tensor: Constant, folder: string): MessageInitShape<typeof TensorProtoSchema> {
   const { data } = tensor;
   const header = { name, dataType: TYPES[tensor.type], dims: tensor.shape.map(BigInt) };
-  if (!('path' in data)) return { ...header, rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength) };
+  if (!('path' in data)) return { ...header, rawData: new Uint8Array(data.slice().buffer) };
   const place = { location: relative(folder, data.path), offset: data.offset, length: data.length };
   const externalData = Object.entries(place).map(([key, value]) => ({ key, value: String(value) }));
   return { ...header, dataLocation: DataLocation.EXTERNAL, externalData };

@@ -65,7 +65,7 @@ export interface Input extends Typed {
 
 export interface Constant extends Typed {
   readonly op: 'constant';
-  readonly data: Float32Array | Int32Array | BigInt64Array | FileRange;
+  readonly data: Float32Array | BigInt64Array | FileRange;
 }
 
 /** A node of an expression graph. Building one computes nothing. */
@@ -75,13 +75,22 @@ export function input(name: string, shape: Shape, type: DataType = 'float32'): I
   return { op: 'input', name, shape, type };
 }
 
+const literals = new Map<string, Constant>();
+
+/** Equal literals are one node: the runtime's start-up time grows with the number of constants. */
+function literal(constant: Constant & { data: Float32Array | BigInt64Array }): Constant {
+  const key = `${constant.type} ${constant.shape.join()} ${constant.data.join()}`;
+  if (!literals.has(key)) literals.set(key, constant);
+  return literals.get(key) ?? constant;
+}
+
 export function scalar(value: number): Constant {
-  return { op: 'constant', data: Float32Array.of(value), shape: [], type: 'float32' };
+  return literal({ op: 'constant', data: Float32Array.of(value), shape: [], type: 'float32' });
 }
 
 export function integers(values: number | readonly number[]): Constant {
   const shape = typeof values === 'number' ? [] : [values.length];
-  return { op: 'constant', data: BigInt64Array.from([values].flat(), BigInt), shape, type: 'int64' };
+  return literal({ op: 'constant', data: BigInt64Array.from([values].flat(), BigInt), shape, type: 'int64' });
 }
 
 export function operation(

@@ -5,7 +5,8 @@ import type { Check } from '../../contract/benchmark.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { askRunner } from '../runners.ts';
 import type { CliContext } from './context.ts';
-import { formatGigabytes, formatTable } from './terminal.ts';
+import { formatGigabytes } from '../../reports/format.ts';
+import { formatTable } from './terminal.ts';
 
 const QUICKSTART_BYTES = 6e9;
 

@@ -2,16 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../contract/errors.ts';
 import type { LabApi } from '../../contract/lab.ts';
 import { isLive, type Run } from '../../contract/run.ts';
+import { STAGE_TITLES } from '../../reports/format.ts';
 import type { Status } from '../../runs/attempts.ts';
 import type { CliContext } from './context.ts';
-import { STAGE_TITLES } from './report.ts';
 
 const POLL_MILLISECONDS = 250;
 const INTERRUPTED_BY_USER = 130;
 
-function showProgress({ progress: bar }: CliContext, { state, progress }: Run): void {
-  if (state === 'queued') bar.update('Queued (runs take turns, unless started with --now)', 0, 0);
-  else if (state === 'stopping') bar.update('Stopping at a checkpoint', 0, 0);
+async function showProgress({ progress: bar }: CliContext, lab: LabApi, { id, state, progress }: Run): Promise<void> {
+  if (state === 'queued') {
+    // Every run is queued for the moment that its runner takes to start.
+    const ahead = (await lab.listRuns()).find((other) => other.id !== id && other.state === 'running');
+    if (ahead) bar.update(`Queued behind run ${ahead.id} (--now skips the queue)`, 0, 0);
+  } else if (state === 'stopping') bar.update('Stopping at a checkpoint', 0, 0);
   else if (progress) {
     const { stage, activity, done, total, secondsLeft } = progress;
     bar.update(`${STAGE_TITLES[stage]}: ${activity}`, done, total, secondsLeft);
@@ -23,7 +26,7 @@ export async function follow(context: CliContext, lab: LabApi, id: string): Prom
   for (;;) {
     const run = await lab.getRun(id);
     if (!isLive(run.state)) return run;
-    showProgress(context, run);
+    await showProgress(context, lab, run);
     await sleep(POLL_MILLISECONDS);
   }
 }

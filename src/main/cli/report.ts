@@ -1,26 +1,6 @@
-import {
-  isResumable,
-  type Interval,
-  type Result,
-  type Run,
-  type RunSummary,
-  type StageProgress,
-} from '../../contract/run.ts';
-import { formatDuration, formatGigabytes, formatTable } from './terminal.ts';
-
-export const STAGE_TITLES: Record<StageProgress['stage'] | Result['stage'], string> = {
-  setup: 'Set-up',
-  planner: 'Planner SFT',
-  untrained: 'Untrained',
-  warmup: 'Warm-up',
-  offline: 'Offline RL',
-  online: 'Online RL',
-};
-
-const points = (value: number): string => value.toFixed(1);
-const signed = (value: number): string => (value > 0 ? '+' : '') + points(value);
-const percent = (share: number): string => `${points(100 * share)}%`;
-const range = (interval: Interval, format: (value: number) => string): string => `[${interval.map(format).join(', ')}]`;
+import { isResumable, type Result, type Run, type RunSummary } from '../../contract/run.ts';
+import { formatChange, formatDuration, formatGigabytes, formatInterval, formatPercent, formatPoints, STAGE_TITLES } from '../../reports/format.ts';
+import { formatTable } from './terminal.ts';
 
 function resultTable(results: Result[]): string {
   const header = [
@@ -40,11 +20,11 @@ function resultTable(results: Result[]): string {
     result.checkpoint,
     result.split,
     String(result.episodes),
-    performance === null || interval === null ? '-' : `${points(performance).padStart(5)} ${range(interval, points)}`,
-    change ? `${signed(change.difference).padStart(5)} ${range(change.interval, signed)}` : '',
+    performance === null || interval === null ? '-' : `${formatPoints(performance).padStart(5)} ${formatInterval(interval)}`,
+    change ? `${formatChange(change.difference).padStart(5)} ${formatInterval(change.interval, formatChange)}` : '',
     result.tokens.toFixed(0),
-    percent(result.invalidRate),
-    percent(result.loopRate),
+    formatPercent(result.invalidRate),
+    formatPercent(result.loopRate),
     String(result.faults),
   ]);
   return formatTable([header, ...rows], [3, 6, 7, 8, 9]);
@@ -79,7 +59,7 @@ export function describeRuns(runs: RunSummary[]): string {
       run.benchmark,
       new Date(run.createdAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }),
       formatDuration(run.elapsedSeconds),
-      latest.map(({ split, performance }) => `${split} ${performance === null ? '-' : points(performance)}`).join(', '),
+      latest.map(({ split, performance }) => `${split} ${performance === null ? '-' : formatPoints(performance)}`).join(', '),
     ];
   });
   return formatTable([['Id', 'Name', 'State', 'Benchmark', 'Created', 'Time', 'Performance'], ...rows]);

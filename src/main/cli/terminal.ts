@@ -1,4 +1,5 @@
 import { createLogUpdate } from 'log-update';
+import { formatDuration } from '../../reports/format.ts';
 
 const BAR_CELLS = 24;
 const REDRAW_MILLISECONDS = 100;
@@ -12,17 +13,6 @@ export function printable(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
     .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
-export function formatDuration(seconds: number): string {
-  const whole = Math.round(seconds);
-  if (whole < 60) return `${whole} s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
-  return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
-}
-
-export function formatGigabytes(bytes: number): string {
-  return `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
 /** Columns that are flush left, apart from those named in `flushRight`. */
@@ -58,7 +48,7 @@ export function progressBar(stream: NodeJS.WriteStream = process.stderr): Progre
         // Only bytes come in millions.
         parts.push(total < 1e6 ? `${done}/${total}` : `${Math.floor((100 * done) / total)}%`);
       }
-      if (secondsLeft) parts.push(`${formatDuration(secondsLeft)} left`);
+      if (secondsLeft && secondsLeft >= 1) parts.push(`${formatDuration(secondsLeft)} left`);
       if (redraw) redraw(parts.join('  '));
       else stream.write(`${parts.join('  ')}\n`);
     },

@@ -1,0 +1,133 @@
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import type { Run, RunSummary } from '../../src/contract/run.ts';
+import { openLab } from '../../src/main/lab.ts';
+import { newestAttempt, readAttempt } from '../../src/runs/attempts.ts';
+import { findRunFolder } from '../../src/runs/folder.ts';
+import { beginAttempt, newRun } from '../support/runs.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { jsonLines, multi2, start } from './support.ts';
+
+const home = mkdtempSync(join(tmpdir(), 'multi2-test-'));
+const lab = await openLab({ home });
+let smoke: Run;
+
+beforeAll(async () => {
+  [smoke] = await jsonLines(home, ['run', 'smoke']);
+});
+afterAll(() => rmSync(home, { recursive: true, maxRetries: 5 }));
+
+function newestRunWhen(condition: (run: RunSummary) => boolean, source = lab) {
+  const look = async () => {
+    const [run] = await source.listRuns();
+    return run && condition(run) && run;
+  };
+  return vi.waitUntil(look, { timeout: 100_000, interval: 20 });
+}
+
+/** All that must not depend on where a run was stopped. Speed, memory and what prefix reuse saved may. */
+async function outcomeOf({ id, folder, results }: Run) {
+  const adapters = readdirSync(join(folder, 'adapters')).map((name) => [
+    name,
+    readFileSync(join(folder, 'adapters', name, 'adapter_model.safetensors')).toString('base64'),
+  ]);
+  return {
+    adapters,
+    results: results.map((result) => ({ ...result, computedTokens: 0 })),
+    metrics: (await lab.metrics(id, null)).rows.map((row) => ({
+      ...row,
+      values: { ...row.values, tokensPerSecond: 0, memory: 0 },
+    })),
+    episodes: (await lab.listEpisodes(id, {})).map((episode) => JSON.stringify({ ...episode, id: 0 })).sort(),
+  };
+}
+
+test('smoke runs all four stages to a table, and records how', async () => {
+  expect(smoke.state).toBe('finished');
+  expect(smoke.results.map(({ stage, split }) => `${stage} ${split}`)).toEqual(
+    ['warmup', 'offline', 'online'].flatMap((stage) => [`${stage} id`, `${stage} ood`]),
+  );
+  expect(smoke.stages.every(({ status }) => status === 'done')).toBe(true);
+  expect(smoke.provenance).toMatchObject({ node: process.versions.node, device: 'cpu', modelCommit: null });
+  expect(smoke.peakMemoryBytes).toBeGreaterThan(5e7);
+  expect(existsSync(join(smoke.folder, 'checkpoint.bin'))).toBe(false);
+  const { stdout } = await multi2(home, ['show', smoke.id.slice(0, 4)]);
+  expect(stdout).toMatch(/Online RL +last +ood +\d+ +[\d.]+ \[[\d.]+, [\d.]+\] +[-+\d.]+ \[/);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'Ctrl-C, a killed runner and resumes from elsewhere change no result',
+  async () => {
+    const project = scratchFolder();
+    cpSync(join(home, 'models', 'tiny'), join(project, 'my model'), { recursive: true });
+    const command = start(home, ['run', 'smoke', '--set', 'model=my model'], { cwd: project });
+    const { id } = await newestRunWhen((run) => run.id !== smoke.id && run.progress?.stage === 'warmup');
+    await expect(lab.resumeRun(id)).rejects.toThrow(/is at work/);
+    command.child.kill('SIGINT');
+    expect(await command.ended).toMatchObject({ code: 130, stdout: expect.stringContaining(`multi2 resume ${id}`) });
+    expect(await multi2(home, ['eval', id])).toMatchObject({ code: 2, stderr: expect.stringContaining('is stopped') });
+
+    await lab.resumeRun(id);
+    await newestRunWhen((run) => run.progress?.stage === 'offline');
+    const folder = findRunFolder(join(home, 'runs'), id);
+    process.kill(readAttempt(folder, newestAttempt(folder))!.pid, 'SIGKILL');
+    await newestRunWhen((run) => run.state === 'interrupted');
+
+    await lab.resumeRun(id);
+    await newestRunWhen((run) => run.progress?.stage === 'offline' && run.progress.activity === 'Training');
+    expect((await lab.stopRun(id)).state).toBe('stopping');
+    expect(await jsonLines(home, ['stop', id])).toMatchObject([{ state: 'stopped' }]);
+
+    const [resumed] = await jsonLines(home, ['resume', id]);
+    expect(await outcomeOf(resumed)).toEqual(await outcomeOf(smoke));
+    expect(await jsonLines(home, ['runs'])).toMatchObject([[{ id }, { id: smoke.id }]]);
+  },
+);
+
+test('a run waits for the one before it, and can be stopped while it waits', async () => {
+  const busy = scratchFolder();
+  const ahead = newRun(busy);
+  beginAttempt(ahead);
+  const busyLab = await openLab({ home: busy });
+  const { id } = await busyLab.startRun({ preset: 'smoke', overrides: { seed: 5 } });
+  // A heartbeat shows that the runner is up and has looked at the queue.
+  const folder = findRunFolder(join(busy, 'runs'), id);
+  await vi.waitUntil(() => readAttempt(folder, 1)?.peakMemoryBytes, 100_000);
+  expect(await busyLab.getRun(id)).toMatchObject({ state: 'queued', seed: 5 });
+  expect(await jsonLines(busy, ['stop', id])).toMatchObject([{ state: 'stopped', elapsedSeconds: 0 }]);
+});
+
+test('eval takes a task file, and a second time replaces the first', async () => {
+  const [{ id: episodeId, taskId }] = await lab.listEpisodes(smoke.id, { split: 'id' });
+  const { task } = await lab.getEpisode(smoke.id, episodeId);
+  const file = join(scratchFolder(), 'mine.jsonl');
+  writeFileSync(file, `\uFEFF${JSON.stringify({ id: 7, task })}\r\n\r\n${JSON.stringify({ id: taskId })}\r\n`);
+  const evaluate = async (...args: string[]) =>
+    (await jsonLines(home, ['eval', smoke.id, '--tasks', file, ...args]))[0];
+  expect(await evaluate()).toMatchObject({
+    state: 'finished',
+    results: [{ stage: 'online', split: 'mine.jsonl', episodes: 2 }],
+  });
+  await evaluate('--limit', '1');
+  expect(await lab.listEpisodes(smoke.id, { split: 'mine.jsonl' })).toMatchObject([{ taskId: '7' }]);
+  expect((await lab.getRun(smoke.id)).results).toHaveLength(smoke.results.length + 1);
+
+  writeFileSync(file, '{"id": "a"}\n\n{"id": "a"}');
+  await expect(evaluate()).rejects.toThrow(/Exit 2.*Line 3 .* repeats the id/);
+});
+
+test('an exported adapter changes log-probabilities, and is never overwritten', async () => {
+  const out = scratchFolder();
+  const [{ files }] = await jsonLines(home, ['export', smoke.id, 'adapters', '--out', out]);
+  expect(files).toContain(join(out, 'planner', 'adapter_model.safetensors'));
+  expect((await multi2(home, ['export', smoke.id, 'adapters', '--out', out])).code).toBe(2);
+
+  const options = { input: '{"prompt": "Goal", "completion": "get"}\n', cwd: out };
+  const [bare] = await jsonLines(home, ['logprobs', '--model', 'tiny'], options);
+  const [adapted] = await jsonLines(home, ['logprobs', '--model', 'tiny', '--adapter', 'planner'], options);
+  expect(bare.tokens).toEqual([...Buffer.from('get')]);
+  expect(adapted.logprobs).toHaveLength(3);
+  expect(adapted.logprobs).not.toEqual(bare.logprobs);
+});

@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, it } from 'vitest';
+import { Random } from '../../src/contract/random.ts';
+import { Decoder, type Request } from '../../src/engine/decoding/decoder.ts';
+import { draft } from '../../src/engine/decoding/draft.ts';
+import { runInLockstep, type Job } from '../../src/engine/decoding/lockstep.ts';
+import { PrefixCache } from '../../src/engine/decoding/prefix-cache.ts';
+import { sample, UNTRUNCATED, type Sampling } from '../../src/engine/decoding/sampling.ts';
+import { Trainer } from '../../src/engine/trainer.ts';
+import { openFixture } from './helpers.ts';
+
+const EOS = 2;
+const random = new Random('decoding');
+const text = (length: number) => Array.from({ length }, () => random.below(40));
+
+describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
+  const { backbone, adapter } = await openFixture(family);
+  const trainer = new Trainer(backbone);
+
+  /** No cache, no batch and no draft: each token's distribution comes from a whole pass of the training graph. */
+  async function uncached(weights: Float32Array, { prompt, maxTokens, sampling, seed }: Request) {
+    const [output, draws]: [number[], Random] = [[], new Random(seed)];
+    while (output.length < maxTokens && output.at(-1) !== EOS) {
+      const turns = Array.from({ length: 40 }, (_, token) => ({ prompt: [...prompt, ...output], output: [token] }));
+      const readings = await trainer.read(weights, turns, () => true);
+      output.push(sample(Float32Array.from(readings, ({ logprobs }) => logprobs[0]), sampling, draws.float()));
+    }
+    return output;
+  }
+
+  it('gives what uncached decoding gives, whatever shares its batch and its cache', async () => {
+    const decoder = new Decoder(backbone, EOS);
+    const stem = text(30);
+    const samplings = [UNTRUNCATED, { temperature: 0, topK: 0, topP: 1 }, { temperature: 0.7, topK: 5, topP: 0.9 }];
+    let prompts = [stem, [...stem, ...text(4)], stem, text(1), text(300), text(9)];
+    for (const weights of [adapter, adapter, adapter.map((value) => -value)]) {
+      const requests = prompts.map((prompt, seed) => ({ prompt, seed, maxTokens: seed === 1 ? 70 : 8, sampling: samplings[seed % 3] }));
+      const generations = await decoder.generate(weights, requests);
+      for (const [index, request] of requests.entries()) expect(generations[index].tokens).toEqual(await uncached(weights, request));
+      prompts = prompts.map((prompt, index) => [...prompt, ...generations[index].tokens, ...text(index)]);
+    }
+  });
+
+  it('computes only what follows a known prefix', async () => {
+    const decoder = new Decoder(backbone, -1);
+    const request = { prompt: text(50), maxTokens: 5, sampling: UNTRUNCATED, seed: 0 };
+    const [first] = await decoder.generate(adapter, [request]);
+    const [second] = await decoder.generate(adapter, [{ ...request, prompt: [...request.prompt, ...first.tokens, 7, 8] }]);
+    expect([first.computed, second.computed]).toEqual([55, 8]);
+  });
+});
+
+describe('sampling', () => {
+  const logits = Float32Array.from([0.1, 0.5, 0.15, 0.25], Math.log);
+  const shares = (sampling: Sampling) => {
+    const counts = [0, 0, 0, 0];
+    for (let draw = 0; draw < 1000; draw++) counts[sample(logits, sampling, (draw + 0.5) / 1000)]++;
+    return counts;
+  };
+
+  it.each([
+    [UNTRUNCATED, [100, 500, 150, 250]],
+    [{ temperature: 0.5, topK: 0, topP: 1 }, [29, 725, 65, 181]],
+    [{ temperature: 1, topK: 2, topP: 1 }, [0, 667, 0, 333]],
+    [{ temperature: 1, topK: 0, topP: 0.8 }, [0, 556, 166, 278]],
+    [{ temperature: 1, topK: 3, topP: 0.8 }, [0, 667, 0, 333]],
+    [{ temperature: 0, topK: 50, topP: 0.9 }, [0, 1000, 0, 0]],
+  ])('with %j', (sampling, expected) => {
+    shares(sampling).forEach((count, token) => {
+      expect(Math.abs(count - expected[token])).toBeLessThanOrEqual(expected[token] === 0 ? 0 : 1);
+    });
+  });
+});
+
+it('drafts what followed the longest earlier match', () => {
+  expect(draft([1, 2, 3, 4, 5, 6, 9, 2, 7, 1, 2])).toEqual([3, 4, 5]);
+  expect(draft([1, 2, 3])).toEqual([]);
+});
+
+it('forgets the least recently used prefixes', () => {
+  const [cache, adapter] = [new PrefixCache(10), new Float32Array(1)];
+  const texts = [0, 1, 2].map((first) => [first, 5, 6, 7]);
+  for (const tokens of texts) cache.store(adapter, tokens, tokens.map(() => new Float32Array(1)));
+  cache.lookUp(adapter, texts[0]);
+  cache.trim();
+  expect(texts.map((tokens) => cache.lookUp(adapter, tokens).length)).toEqual([4, 0, 4]);
+});
+
+describe('lockstep', () => {
+  const adapter = new Float32Array(1);
+  const request = (seed: number) => ({ prompt: [1], maxTokens: 1, sampling: UNTRUNCATED, seed });
+  const recorder = (batches: number[][]) => ({
+    generate: (_: Float32Array, requests: readonly Request[]) => {
+      batches.push(requests.map(({ seed }) => seed));
+      return Promise.resolve(requests.map(() => ({ tokens: [], computed: 0 })));
+    },
+  });
+
+  it.each([[[0, 0, 0, 0]], [[9, 4, 0, 2]]])('makes the same batches when environments take %j ms', async (delays) => {
+    const batches: number[][] = [];
+    const jobs = [2, 1, 3, 1].map((calls, job): Job => async (generate) => {
+      for (let call = 0; call < calls; call++) {
+        await generate(adapter, request(job));
+        await sleep(delays[job]);
+      }
+    });
+    await runInLockstep(recorder(batches), jobs, 3);
+    expect(batches).toEqual([[0, 1, 2], [0, 2, 3], [2]]);
+  });
+
+  it('winds up every job before it throws', async () => {
+    let closed = 0;
+    const endless: Job = async (generate) => {
+      try {
+        for (;;) await generate(adapter, request(0));
+      } finally {
+        closed++;
+      }
+    };
+    await expect(runInLockstep(recorder([]), [endless, () => Promise.reject(new Error('broken')), endless], 3)).rejects.toThrow('broken');
+    expect(closed).toBe(2);
+  });
+});
