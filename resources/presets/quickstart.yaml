@@ -4,17 +4,25 @@ model: HuggingFaceTB/SmolLM2-135M-Instruct
 benchmark:
   name: textcraft
 data:
-  episodes: 400
+  episodes: 480
+agent:
+  patience: 4
 planner:
-  updates: 400
+  updates: 480
+  wholeShare: 0.25
 warmup:
-  updates: 120
+  updates: 75
+critic:
+  fitSegments: 140
 offline:
-  updates: 20
+  updates: 10
+  batchSize: 4
 online:
-  rounds: 2
-  episodesPerRound: 10
+  rounds: 1
+  episodesPerRound: 8
   updatesPerRound: 8
+  batchSize: 4
 evaluation:
   splits: [ood]
   tasks: 100
+  validationTasks: 12

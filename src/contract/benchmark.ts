@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Episode } from './episode.ts';
+import type { Episode, Move } from './episode.ts';
 
 /** `id` and `ood` are the test splits: goals of a kind seen in training, and unseen ones. Tuning uses `validation`. */
 export const splitSchema = z.enum(['train', 'validation', 'id', 'ood']);
@@ -62,6 +62,8 @@ export interface Benchmark {
   open(task: Task): Promise<Environment>;
   /** The expert's episode, cut into sub-goals. Absent where there is no expert. Never used under evaluation. */
   demonstrate?(task: Task, options: DemonstrationOptions): Promise<Episode>;
+  /** The expert's moves for a written sub-goal, told each reply. None if it cannot read it. For diagnostics only. */
+  follow?(subgoal: string, observation: string): Generator<Move, void, string>;
   close?(): void | Promise<void>;
 }
 

@@ -3,6 +3,8 @@ import { z } from 'zod';
 export const stepSchema = z.object({
   /** What the environment got. For output that could not be parsed, the output itself. */
   command: z.string(),
+  /** What a prompted agent thought before this command. */
+  thought: z.string().optional(),
   /** The executor's flag: true hands control back to the planner. Absent when the output could not be parsed. */
   finished: z.boolean().optional(),
   /** The environment's reply. */
@@ -20,6 +22,8 @@ export const stepSchema = z.object({
   tokens: z.array(z.int()).optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
+
+export type Move = Pick<Step, 'command' | 'finished'>;
 
 /** One sub-goal and the steps taken for it. */
 export const segmentSchema = z.object({

@@ -1,6 +1,7 @@
 import type { Rollout } from './episode.ts';
 import type { AgentStage, Experiment } from './experiment.ts';
 import type { Evaluation, Progress } from './journal.ts';
+import type { MethodName } from './methods.ts';
 
 /**
  * `queued` waits for an earlier run of the workspace to end. `stopped` ended at a checkpoint on request, `failed` with
@@ -21,7 +22,7 @@ export function isResumable(state: RunState): boolean {
 export type Interval = [low: number, high: number];
 
 /** One row of the result table. Performance, its change and their intervals are in points, from 0 to 100. */
-export interface Result extends Omit<Evaluation, 'scores' | 'faults'> {
+export interface Result extends Omit<Evaluation, 'scores' | 'faults' | 'progress'> {
   /** Tasks that were played to their end. */
   episodes: number;
   /** Null, like `interval`, when no task was. */
@@ -61,6 +62,7 @@ export interface RunError {
 export interface RunSummary {
   id: string;
   name: string;
+  method: MethodName;
   model: string;
   benchmark: string;
   seed: number;
@@ -78,8 +80,12 @@ export interface RunSummary {
 export interface Run extends RunSummary {
   folder: string;
   experiment: Experiment;
-  /** Set-up and the four stages, in order. */
+  /** Set-up and the method's stages, in order. */
   stages: StageProgress[];
+  /** The oracle swap's rows: diagnostics, which are kept apart from the scores. */
+  oracles: Result[];
+  /** The stages and evaluations that another run had already done. */
+  reused: string[];
   /** Null until the model and the benchmark are loaded. */
   provenance: Provenance | null;
   peakMemoryBytes: number;

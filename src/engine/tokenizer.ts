@@ -5,7 +5,8 @@ import { InputError } from '../contract/errors.ts';
 import { readJsonFile } from './json-file.ts';
 
 const MAX_REMEMBERED_TEXTS = 20_000;
-const tokenSchema = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]);
+const MAX_REMEMBERED_LENGTH = 2000;
+export const tokenSchema = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]);
 
 export class Tokenizer {
   readonly eos: number;
@@ -28,7 +29,7 @@ export class Tokenizer {
   encode(text: string): readonly number[] {
     if (this.remembered.size > MAX_REMEMBERED_TEXTS) this.remembered.clear();
     const ids = this.remembered.get(text) ?? this.inner.encode(text, { add_special_tokens: false }).ids;
-    this.remembered.set(text, ids);
+    if (text.length <= MAX_REMEMBERED_LENGTH) this.remembered.set(text, ids);
     return ids;
   }
 

@@ -15,7 +15,8 @@ export interface Turn {
 
 /** The loss `−weight · log π(output) + anchor.weight · Σ KL(π ‖ reference)`, the sum being over the output's tokens. */
 export interface LossTerm extends Turn {
-  weight: number;
+  /** One for the whole output, or one for each of its tokens. */
+  weight: number | readonly number[];
   /** `features` are those of the same turn under the reference adapter. */
   anchor?: { weight: number; features: readonly Float32Array[] };
 }
@@ -105,7 +106,7 @@ export class Trainer {
       const reference = new Float32Array(anchors.length * config.width);
       for (const [index, { features }] of anchors.entries()) reference.set(features, index * config.width);
       const feeds = {
-        weights: Float32Array.from(placed.flatMap(({ turn }) => turn.output.map(() => turn.weight))),
+        weights: Float32Array.from(placed.flatMap(({ turn: { output, weight } }) => (typeof weight === 'number' ? output.map(() => weight) : weight))),
         anchored: Int32Array.from(anchors, ({ row }) => row),
         anchorWeights: Float32Array.from(anchors, ({ weight }) => weight),
         reference,
@@ -117,6 +118,11 @@ export class Trainer {
       result.tokens += tree.tokens.length;
     }
     return result;
+  }
+
+  /** Frees the backward pass's memory, which is most of a run's, for when a long evaluation takes over. */
+  release(): Promise<void> {
+    return this.backward.release();
   }
 
   private run<Output extends string>(

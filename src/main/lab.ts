@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { InputError } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
-import type { Lab } from '../contract/lab.ts';
+import type { Lab, Preset } from '../contract/lab.ts';
 import { isLive, type Run } from '../contract/run.ts';
 import { requestStop, runStatus } from '../runs/attempts.ts';
 import { createRunFolder, findRunFolder, listRunFolders, readRunRecord, type RunFolder } from '../runs/folder.ts';
@@ -9,7 +9,8 @@ import { readLogTail, readMetrics } from '../runs/logs.ts';
 import type { EvaluationRequest } from '../runs/runner-api.ts';
 import { workspaceAt } from '../runs/workspace.ts';
 import { Library } from './library.ts';
-import { listPresets, presetExperiment } from './experiments.ts';
+import { experimentOf, presetIds, readPreset } from './experiments.ts';
+import { isGrid } from './grid-plan.ts';
 import { RunReader } from './run-reader.ts';
 import { RunWatcher } from './run-watcher.ts';
 import { askRunner, launchRunner } from './runners.ts';
@@ -23,7 +24,9 @@ interface LabOptions {
 
 /** What only the command line may ask, since it names files and modules of this machine. */
 export interface LocalLab extends Lab {
-  startExperiment(experiment: Experiment): Promise<Run>;
+  /** Throws all that can be known against the model before a run, and gives its commit. */
+  checkModel(experiment: Experiment): Promise<string | null>;
+  startExperiment(experiment: Experiment, options?: { reuse?: boolean }): Promise<Run>;
   startEvaluation(id: string, evaluation: EvaluationRequest): Promise<void>;
 }
 
@@ -32,6 +35,11 @@ function promised<Arguments extends unknown[], Value>(
   call: (...args: Arguments) => Value | Promise<Value>,
 ): (...args: Arguments) => Promise<Value> {
   return (...args) => new Promise((resolve) => resolve(call(...args)));
+}
+
+function listPresets(): Preset[] {
+  const single = presetIds().filter((id) => !isGrid(readPreset(id)));
+  return single.map((id) => ({ id, experiment: experimentOf(readPreset(id), []) }));
 }
 
 export const openLab = promised(({ home, now = false }: LabOptions = {}): LocalLab => {
@@ -53,9 +61,16 @@ export const openLab = promised(({ home, now = false }: LabOptions = {}): LocalL
     return readerOf(folder);
   }
 
-  async function startExperiment(experiment: Experiment): Promise<Run> {
-    const modelCommit = await askRunner((runner) => runner.checkModel(experiment.model, workspace));
-    const folder = createRunFolder(workspace.runs, experiment, modelCommit);
+  const findCommit = async ({ model, endpoint }: Experiment): Promise<string | null> =>
+    endpoint.url ? null : askRunner((runner) => runner.checkModel(model, workspace));
+
+  /** The models that `checkModel` has passed. All the cells of a grid then get one commit. */
+  const commits = new Map<string, Promise<string | null>>();
+  const modelKey = ({ model, endpoint }: Experiment): string => `${endpoint.url} ${model}`;
+
+  async function startExperiment(experiment: Experiment, { reuse = false } = {}): Promise<Run> {
+    const modelCommit = await (commits.get(modelKey(experiment)) ?? findCommit(experiment));
+    const folder = createRunFolder(workspace.runs, experiment, modelCommit, reuse);
     await launchRunner({ workspace, folder, now }).catch((error: unknown) => {
       rmSync(folder.path, { recursive: true });
       throw error;
@@ -76,9 +91,15 @@ export const openLab = promised(({ home, now = false }: LabOptions = {}): LocalL
         .filter((episode) => episode.stage === (stage ?? episode.stage) && episode.split === (split ?? episode.split)),
     ),
 
+    checkModel(experiment) {
+      const commit = commits.get(modelKey(experiment)) ?? findCommit(experiment);
+      commits.set(modelKey(experiment), commit);
+      return commit;
+    },
+
     startExperiment,
     startRun: promised(({ preset, overrides = {} }) =>
-      startExperiment(presetExperiment(preset, Object.entries(overrides))),
+      startExperiment(experimentOf(readPreset(preset), Object.entries(overrides))),
     ),
 
     stopRun: promised((id) => {

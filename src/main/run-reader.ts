@@ -1,11 +1,13 @@
 import { InputError } from '../contract/errors.ts';
 import type { Provenance, Result, Run, RunSummary } from '../contract/run.ts';
+import { isOracle, stagesOf } from '../contract/stages.ts';
 import { resultsOf } from '../reports/results.ts';
 import { readAttempts, runStatus } from '../runs/attempts.ts';
 import { readJson, stampOf } from '../runs/files.ts';
 import { readRunRecord, type RunFolder } from '../runs/folder.ts';
 import { EpisodeIndex, readEvaluations } from '../runs/logs.ts';
 import { readStages } from '../runs/progress.ts';
+import { listWork } from '../runs/shared-work.ts';
 
 /** Reads one run as the Lab shows it, and keeps what is costly to read again. */
 export class RunReader {
@@ -31,6 +33,7 @@ export class RunReader {
         id: this.folder.id,
         name: '(unreadable)',
         state: 'failed',
+        method: 'multi2',
         model: '',
         benchmark: '',
         seed: 0,
@@ -50,19 +53,20 @@ export class RunReader {
     // The state comes first, so that a run which reads as finished has all its results.
     const { state, error } = runStatus(folder);
     const training = readAttempts(folder).filter(({ kind }) => kind === 'train');
-    const stages = readStages(folder, state, training.at(-1)?.state === 'finished');
+    const stages = readStages(folder, ['setup', ...stagesOf(experiment)], state, training.at(-1)?.state === 'finished');
     return {
       summary: {
         id: folder.id,
         name: experiment.name,
         state,
+        method: experiment.method,
         model: experiment.model,
         benchmark: experiment.benchmark.name,
         seed: experiment.seed,
         createdAt,
         elapsedSeconds: training.reduce((sum, attempt) => sum + attempt.elapsedSeconds, 0),
         progress: stages.find(({ status }) => status === 'active') ?? null,
-        results: this.results(),
+        results: this.results().filter(({ stage }) => !isOracle(stage)),
         error,
       },
       details: {
@@ -70,6 +74,8 @@ export class RunReader {
         peakMemoryBytes: Math.max(0, ...training.map((attempt) => attempt.peakMemoryBytes)),
         provenance: (readJson(folder.provenance) as Provenance | undefined) ?? null,
         stages,
+        oracles: this.results().filter(({ stage }) => isOracle(stage)),
+        reused: listWork(folder).flatMap(({ title, from }) => (from ? title : [])).sort(),
         experiment,
       },
     };

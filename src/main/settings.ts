@@ -12,6 +12,7 @@ import {
   type BenchmarkSettings,
   type Experiment,
 } from '../contract/experiment.ts';
+import { isPrompted, METHODS } from '../contract/methods.ts';
 import { isRepoId } from '../io/hub.ts';
 import { expandHome, kindOf } from '../io/paths.ts';
 import { refuseNewer } from '../runs/files.ts';
@@ -44,7 +45,7 @@ function nearest(word: string, candidates: string[]): string {
   return candidates.reduce((best, candidate) => (cost(candidate) < cost(best) ? candidate : best));
 }
 
-function isSection(value: unknown): value is Settings {
+export function isSection(value: unknown): value is Settings {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
@@ -62,8 +63,11 @@ function withValue(settings: unknown, [key, ...rest]: string[], value: unknown):
   return { ...section, [key]: isSection(held) && isSection(value) ? { ...held, ...value } : value };
 }
 
+let jsonSchema: Schema | undefined;
+
 /** The schema of every setting and section by its path, with the named benchmark's settings. */
 function knownSettings(benchmark: unknown): Map<string, Schema> {
+  jsonSchema ??= z.toJSONSchema(experimentSchema, { io: 'input', unrepresentable: 'any' });
   const known = new Map<string, Schema>();
   const visit = (schema: Schema, prefix: string): void => {
     const variants = (schema.oneOf ?? [schema]) as Schema[];
@@ -73,7 +77,7 @@ function knownSettings(benchmark: unknown): Map<string, Schema> {
       visit(child, `${prefix}${key}.`);
     }
   };
-  visit(z.toJSONSchema(experimentSchema, { io: 'input', unrepresentable: 'any' }), '');
+  visit(jsonSchema, '');
   return known;
 }
 
@@ -92,7 +96,10 @@ function unknownSetting(path: string, known: Map<string, Schema>): InputError {
   );
 }
 
-function readTyped(path: string, { text }: Typed, { type }: Schema): unknown {
+/** A value from `--set` is read as its setting's type asks, and any other is already what it is. */
+export function readAssigned(path: string, value: unknown, { type }: Schema): unknown {
+  if (!(value instanceof Typed)) return value;
+  const { text } = value;
   if (type === 'string' && !/^(".*"|'.*')$/s.test(text)) return text;
   try {
     return parse(type === 'array' && !text.startsWith('[') ? `[${text}]` : text, { logLevel: 'error' });
@@ -134,7 +141,7 @@ function chooseBenchmark(settings: Settings, overrides: Override[]): { settings:
       rest.push([path, given]);
       continue;
     }
-    const value = given instanceof Typed ? readTyped(path, given, {}) : given;
+    const value = readAssigned(path, given, {});
     const section = path === 'benchmark' && isSection(value) ? value : { name: value };
     const same = section.name === undefined || section.name === valueAt(benchmark, 'name');
     benchmark = { ...(same && isSection(benchmark) ? benchmark : {}), ...section };
@@ -160,8 +167,22 @@ export function resolveModel(model: string, bases: string[] = ['.']): string {
   return model === 'tiny' || (isRepoId(model) && kindOf(folder) !== 'folder') ? model : folder;
 }
 
-/** `folder` holds the file that `written` came from. Its paths are looked for there first, then in the working folder. */
-export function resolveExperiment(written: unknown, overrides: Override[], folder = '.'): Experiment {
+/** A method's own settings win over a file's, so that a run is what its name says. `--set` may not contradict them. */
+function withMethod(experiment: Experiment, overrides: Override[]): Settings {
+  const { method, endpoint } = experiment;
+  if (endpoint.url && !isPrompted(method)) {
+    throw new InputError(`An endpoint cannot be trained, so it serves react, reflexion and adapt, and not ${method}.`);
+  }
+  return Object.entries(METHODS[method].fixes ?? {}).reduce((settings: Settings, [path, value]) => {
+    if (valueAt(settings, path) !== value && overrides.some(([set, given]) => set === path && given instanceof Typed)) {
+      throw new InputError(`${method} is defined by ${path}=${value}. Vary that under the method multi2.`);
+    }
+    return withValue(settings, path.split('.'), value);
+  }, experiment);
+}
+
+/** `folders` hold the files that the settings came from. Paths are looked for there first, then in the working folder. */
+export function resolveExperiment(written: unknown, overrides: Override[], folders: string[] = []): Experiment {
   if (!isSection(written)) throw new InputError('An experiment is a map of settings, such as `seed: 1`.');
   refuseNewer(written, EXPERIMENT_VERSION, 'The experiment');
   const chosen = chooseBenchmark(written, overrides);
@@ -172,19 +193,28 @@ export function resolveExperiment(written: unknown, overrides: Override[], folde
   for (const [path, value] of chosen.rest) {
     const schema = schemaAt(path, known);
     if (!schema) throw unknownSetting(path, known);
-    settings = withValue(settings, path.split('.'), value instanceof Typed ? readTyped(path, value, schema) : value);
+    settings = withValue(settings, path.split('.'), readAssigned(path, value, schema));
   }
 
   const parsed = experimentSchema.safeParse(settings);
   if (!parsed.success) throw explain(parsed.error.issues, settings, known);
   const basesOf = (path: string): string[] =>
-    valueAt(written, path) === valueAt(settings, path) ? [folder, '.'] : ['.'];
-  let experiment: Settings = { ...parsed.data, model: resolveModel(parsed.data.model, basesOf('model')) };
+    overrides.some(([set, given]) => given instanceof Typed && `${path}.`.startsWith(`${set}.`)) ? ['.'] : [...folders, '.'];
+  let experiment = withMethod(parsed.data, overrides);
+  // An endpoint's model is only a name.
+  if (!parsed.data.endpoint.url) experiment = { ...experiment, model: resolveModel(parsed.data.model, basesOf('model')) };
   for (const path of PATH_SETTINGS) {
     const value = valueAt(experiment, path);
     if (typeof value === 'string') experiment = withValue(experiment, path.split('.'), absolute(value, basesOf(path)));
   }
   return experiment as Experiment;
+}
+
+export function describeSettings(benchmark: string): { path: string; default: unknown; help: string }[] {
+  checkBenchmarkName(benchmark);
+  return [...knownSettings(benchmark)].flatMap(([path, { default: value, description, enum: options }]) =>
+    description ? { path, default: value, help: description + (options ? ` (${options.join(', ')})` : '') } : [],
+  );
 }
 
 export function resolveBenchmark(name: string, assignments: string[]): BenchmarkSettings {

@@ -1,9 +1,12 @@
+// The loops of the tuned methods.
 import type { Environment } from '../contract/benchmark.ts';
-import type { Rollout, Segment, Step, Usage } from '../contract/episode.ts';
-import type { Experiment } from '../contract/experiment.ts';
+import type { Rollout, Segment } from '../contract/episode.ts';
+import type { Experiment, Role } from '../contract/experiment.ts';
+import type { Agent } from './adapters.ts';
 import { parseAction, parseSubgoal, type Context, type Contexts } from './context.ts';
-
-export type Role = 'planner' | 'executor';
+import { Play, TokenCounter } from './play.ts';
+import type { Player, Seat } from './rollouts.ts';
+import type { Workbench } from './workbench.ts';
 
 export interface Reply {
   text: string;
@@ -16,72 +19,85 @@ export interface Reply {
 /** Samples a role's output. */
 export type Speak = (role: Role, prompt: readonly number[]) => Promise<Reply>;
 
-const UNPARSEABLE = 'That is not a command followed by "; True" or "; False".';
-
-/** Tells whether each step is a loop: the same command from the same observation, with no progress in between. */
-function loopWatcher(environment: Environment): (observation: string, step: Step) => boolean {
-  const tried = new Set<string>();
-  const states = new Set([environment.state?.()]);
-  let best = 0;
-  return (observation, { command, score }) => {
-    const [attempt, state] = [JSON.stringify([observation, command]), environment.state?.()];
-    if (score > best || !states.has(state)) tried.clear();
-    best = Math.max(best, score);
-    states.add(state);
-    return tried.size === tried.add(attempt).size;
-  };
-}
-
-/** The Multi² loop: the planner writes a sub-goal, and the executor acts on it until it says True. Nothing is repaired. */
-export async function playEpisode(
+type Loop = (
   environment: Environment,
   speak: Speak,
   contexts: Contexts,
-  { maxSteps, maxSubgoalSteps }: Experiment['agent'],
-): Promise<Omit<Rollout, 'taskId'>> {
-  const usage: Usage = { tokens: 0, computedTokens: 0, truncatedCalls: 0 };
-  const ask = async (role: Role, { prompt, truncated }: Context): Promise<Reply> => {
-    const reply = await speak(role, prompt);
-    usage.tokens += prompt.length + reply.tokens.length;
-    usage.computedTokens += reply.computed;
-    usage.truncatedCalls += Number(truncated);
-    return reply;
-  };
-  const isLoop = loopWatcher(environment);
+  settings: Experiment['agent'],
+) => Promise<Omit<Rollout, 'taskId'>>;
+
+const UNPARSEABLE = 'That is not a command followed by "; True" or "; False".';
+const UNENDED = 'That is too long for a command.';
+
+async function ask(speak: Speak, counter: TokenCounter, role: Role, { prompt, truncated }: Context): Promise<Reply> {
+  const reply = await speak(role, prompt);
+  counter.add(prompt.length + reply.tokens.length, reply.computed, truncated);
+  return reply;
+}
+
+/** The Multi² loop: the planner writes a sub-goal, and the executor acts on it until it says True. Nothing is repaired. */
+export const playEpisode: Loop = async (environment, speak, contexts, settings) => {
+  const [play, counter] = [new Play(environment, settings), new TokenCounter()];
   const { task } = environment;
   const segments: Segment[] = [];
-  let now = { observation: environment.observation, score: 0, done: false, valid: true };
-  let stepsLeft = maxSteps;
-  const goesOn = (): boolean => !now.done && stepsLeft > 0;
+  while (play.goesOn) {
+    const { observation } = play;
+    const plan = await ask(speak, counter, 'planner', contexts.planner(task, segments, observation));
+    const segment: Segment = { ...parseSubgoal(plan.text), tokens: plan.tokens, observation, steps: [] };
+    const { subgoal, steps } = segment;
+    segment.hint = environment.hint?.(subgoal);
+    const wasMet = environment.judge?.(subgoal);
 
-  while (goesOn()) {
-    const plan = await ask('planner', contexts.planner(task, segments, now.observation));
-    const segment: Segment = {
-      ...parseSubgoal(plan.text),
-      tokens: plan.tokens,
-      observation: now.observation,
-      steps: [],
-    };
-    segment.hint = environment.hint?.(segment.subgoal);
-    const wasMet = environment.judge?.(segment.subgoal);
-
-    while (goesOn() && segment.steps.length < maxSubgoalSteps && !segment.steps.at(-1)?.finished) {
-      const { text, tokens, ended } = await ask('executor', contexts.executor(segment, segment.steps.length));
+    while (play.goesOn && steps.length < settings.maxSubgoalSteps && !steps.at(-1)?.finished) {
+      const { text, tokens, ended } = await ask(speak, counter, 'executor', contexts.executor(segment, steps.length));
       const action = ended ? parseAction(text) : undefined;
-      const before = now.observation;
-      now = action ? await environment.step(action.command) : { ...now, observation: UNPARSEABLE, valid: false };
-      const step = {
-        command: text,
-        ...action,
-        tokens,
-        observation: now.observation,
-        score: now.score,
-        valid: now.valid,
-      };
-      segment.steps.push({ ...step, looping: isLoop(before, step) });
-      stepsLeft--;
+      const step = action ? await play.act(action.command) : play.refuse(text, UNPARSEABLE);
+      steps.push({ ...step, ...action, tokens });
     }
-    segments.push({ ...segment, met: segment.subgoal !== '' && plan.ended && wasMet?.() });
+    segments.push({ ...segment, met: subgoal !== '' && plan.ended && wasMet?.() });
   }
-  return { task, segments, score: Math.max(0, now.score), usage };
+  return { task, segments, score: play.score, usage: counter.usage };
+};
+
+/** One policy that sees the task and the history, and writes no flag. The episode is one segment. */
+export const playFlat: Loop = async (environment, speak, contexts, settings) => {
+  const [play, counter] = [new Play(environment, settings), new TokenCounter()];
+  const { task, observation } = environment;
+  const segment: Segment = { subgoal: task, observation, steps: [] };
+  while (play.goesOn) {
+    const context = contexts.executor(segment, segment.steps.length);
+    const { text, tokens, ended } = await ask(speak, counter, 'executor', context);
+    segment.steps.push({ ...(ended ? await play.act(text.trim()) : play.refuse(text, UNENDED)), tokens });
+  }
+  return { task, segments: [{ ...segment, met: play.score >= 1 }], score: play.score, usage: counter.usage };
+};
+
+/** Samples `maxTokens` at most, with the settings that all methods share. */
+export async function sampleReply(
+  { tokenizer, experiment }: Workbench,
+  seat: Seat,
+  request: { adapter: Agent[Role]; prompt: readonly number[]; maxTokens: number; seed: number },
+): Promise<Reply> {
+  const { adapter, ...rest } = request;
+  const { temperature, topP, topK } = experiment.agent;
+  const { tokens, computed } = await seat.generate(adapter, { ...rest, sampling: { temperature, topP, topK } });
+  const ended = tokens.at(-1) === tokenizer.eos;
+  return { text: tokenizer.decode(ended ? tokens.slice(0, -1) : tokens), tokens, ended, computed };
+}
+
+export function voiceOf(bench: Workbench, agent: Agent, seat: Seat): Speak {
+  const { maxPlannerTokens, maxExecutorTokens } = bench.experiment.agent;
+  return (role, prompt) =>
+    sampleReply(bench, seat, {
+      adapter: agent[role],
+      prompt,
+      maxTokens: role === 'planner' ? maxPlannerTokens : maxExecutorTokens,
+      seed: seat.nextSeed(role),
+    });
+}
+
+export function tunedPlayer(bench: Workbench, agent: Agent): Player {
+  const { experiment, contexts, decoder } = bench;
+  const loop = experiment.roles === 'single' ? playFlat : playEpisode;
+  return { decoder, play: async (seat) => loop(await seat.open(), voiceOf(bench, agent, seat), contexts, experiment.agent) };
 }

@@ -24,7 +24,7 @@ export class Checkpoints {
   /** Work that is not `resumable` can be stopped, but neither reads nor writes a checkpoint. */
   constructor(
     private readonly journal: Journal,
-    private readonly resumable: boolean,
+    readonly resumable: boolean,
   ) {
     const bytes = resumable ? journal.restoreCheckpoint() : undefined;
     if (bytes) this.state = deserialize(bytes) as Saved;
@@ -38,6 +38,15 @@ export class Checkpoints {
     const key = `${scope}/${name}`;
     if (!this.state.kept.has(key)) this.state.kept.set(key, create());
     return this.state.kept.get(key) as Value;
+  }
+
+  /** The named things that last the whole run, as bytes for `unpack` in another run. */
+  pack(names: readonly string[]): Uint8Array {
+    return serialize(names.map((name) => [`run/${name}`, this.state.kept.get(`run/${name}`)]));
+  }
+
+  unpack(bytes: Uint8Array): void {
+    for (const [key, value] of deserialize(bytes) as [string, unknown][]) this.state.kept.set(key, value);
   }
 
   /** A turn may pause, so it must change kept state and write metrics only after its last use of the decoder. */

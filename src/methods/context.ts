@@ -1,5 +1,5 @@
 // The one place where an episode becomes tokens. Training, rollouts and evaluation all read their prompts from here.
-import type { Episode, Segment, Step } from '../contract/episode.ts';
+import type { Episode, Move, Segment, Step } from '../contract/episode.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
 import type { Tokenizer } from '../engine/tokenizer.ts';
@@ -7,6 +7,7 @@ import type { Turn } from '../engine/trainer.ts';
 
 const PLANNER_INSTRUCTION = 'Plan the task, then give one sub-goal at a time.\n';
 const EXECUTOR_INSTRUCTION = 'Carry out the sub-goal. End each command with True if it is the last, or False.\n';
+const FLAT_INSTRUCTION = 'Do the task, one command at a time.\n';
 
 type Tokens = readonly number[];
 
@@ -27,6 +28,8 @@ export function parseAction(output: string): Required<Pick<Step, 'command' | 'fi
   return match ? { command: match[1], finished: match[2] === 'True' } : undefined;
 }
 
+export const writeAction = ({ command, finished }: Move): string => `${command}; ${finished ? 'True' : 'False'}`;
+
 /** The paper's group action: a segment's commands, with a run of equal ones written once. */
 function groupAction({ steps }: Segment): string {
   const runs: { command: string; times: number }[] = [];
@@ -41,11 +44,12 @@ function groupAction({ steps }: Segment): string {
 const line = (text: string | undefined): string => (text ? `${text}\n` : '');
 
 export class Contexts {
-  /** `window` is the model's own. */
+  /** `window` is the model's own. A `flat` executor has the task for its sub-goal, and writes no flag. */
   constructor(
     private readonly tokenizer: Pick<Tokenizer, 'encode' | 'eos' | 'start'>,
     private readonly settings: Experiment['agent'],
     private readonly window: number,
+    private readonly flat = false,
   ) {}
 
   /** Before the planner's next sub-goal, after the `earlier` ones. */
@@ -73,7 +77,12 @@ export class Contexts {
       return turn;
     });
     const goal = hint ? `${subgoal}\n${hint}` : subgoal;
-    return this.fit(EXECUTOR_INSTRUCTION, goal, turns, next, this.settings.maxExecutorTokens);
+    return this.fit(this.flat ? FLAT_INSTRUCTION : EXECUTOR_INSTRUCTION, goal, turns, next, this.settings.maxExecutorTokens);
+  }
+
+  /** The turns of a training row, whichever role it is for. */
+  turns(row: Segment & { episode?: Episode }): Turn[] {
+    return row.episode ? this.plannerTurns(row.episode) : this.executorTurns(row);
   }
 
   /** One turn for each sub-goal. */
@@ -96,8 +105,8 @@ export class Contexts {
     return tokens ?? this.ended(line(plan) + subgoal);
   }
 
-  private executorOutput({ tokens, command, finished }: Step): Tokens {
-    return tokens ?? this.ended(`${command}; ${finished ? 'True' : 'False'}`);
+  private executorOutput(step: Step): Tokens {
+    return step.tokens ?? this.ended(this.flat ? step.command : writeAction(step));
   }
 
   private ended(text: string): Tokens {

@@ -1,14 +1,13 @@
-import type { Task } from '../contract/benchmark.ts';
+import type { Split, Task } from '../contract/benchmark.ts';
 import { InputError } from '../contract/errors.ts';
 import type { AgentStage } from '../contract/experiment.ts';
-import type { Evaluation } from '../contract/journal.ts';
-import type { Adapter } from '../engine/lora.ts';
-import type { Role } from './agent.ts';
+import type { Progress, Score } from '../contract/journal.ts';
+import { isOracle, keepsBest } from '../contract/stages.ts';
+import type { Checkpoint } from './adapters.ts';
+import { blameFor, expertEpisode, progressByStep } from './diagnostics.ts';
 import { mean, sum } from './numbers.ts';
-import { measure, rollOut } from './rollouts.ts';
-import type { Workbench } from './workbench.ts';
-
-export type Checkpoint = Evaluation['checkpoint'];
+import { measure, rollOut, stepsOf, type Player } from './rollouts.ts';
+import type { Session } from './session.ts';
 
 export interface EvaluationRequest {
   stage: AgentStage;
@@ -17,50 +16,56 @@ export interface EvaluationRequest {
   tasks: readonly Task[];
 }
 
-/** The warm-up does not validate, so it has only a last adapter. */
-const available = (stage: AgentStage, checkpoint: Checkpoint): Checkpoint =>
-  stage === 'offline' || stage === 'online' ? checkpoint : 'last';
-
-export function executorName(stage: AgentStage, checkpoint: Checkpoint): string {
-  return available(stage, checkpoint) === 'best' ? `executor-${stage}-best` : `executor-${stage}`;
+/** An agent, and all that its play depends on. */
+export interface Candidate {
+  player: Player;
+  inputs: unknown;
 }
 
-async function agentOf(bench: Workbench, stage: AgentStage, checkpoint: Checkpoint): Promise<Record<Role, Adapter>> {
-  if (stage !== 'untrained') {
-    return {
-      planner: await bench.published('planner'),
-      executor: await bench.published(executorName(stage, checkpoint)),
-    };
-  }
-  const nothing = new Float32Array(bench.backbone.layout.size);
-  return { planner: nothing, executor: nothing };
+export async function tasksOf({ benchmark }: Session, split: Split, limit = Infinity): Promise<Task[]> {
+  const tasks = await benchmark.tasks(split);
+  if (tasks.length === 0) throw new InputError(`The benchmark has no task in its ${split} split.`);
+  return tasks.slice(0, limit);
 }
 
-/** Strict pass@1: one rollout of each task. */
-export async function evaluate(
-  bench: Workbench,
-  { stage, checkpoint, split, tasks }: EvaluationRequest,
-): Promise<void> {
+function progressStage(stage: AgentStage): Progress['stage'] {
+  if (stage === 'untrained') return 'setup';
+  return stage === 'expertPlanner' || stage === 'expertExecutor' ? 'online' : stage;
+}
+
+/** One rollout of each task. The expert is asked only once all are played, to diagnose them. */
+export function evaluate(session: Session, { player, inputs }: Candidate, request: EvaluationRequest): Promise<void> {
+  const { benchmark, journal, experiment } = session;
+  const { stage, split, tasks } = request;
   if (tasks.length === 0) throw new InputError(`There is no task to evaluate on in ${split}.`);
+  const checkpoint = keepsBest(stage) ? request.checkpoint : 'last';
   const scope = `evaluate ${stage} on ${split}`;
-  await bench.checkpoints.once(scope, async () => {
-    const agent = await agentOf(bench, stage, checkpoint);
-    const activity = `Evaluating on ${split}`;
-    const { rollouts, faults } = await rollOut(bench, {
-      scope,
-      agent,
-      tasks,
-      draw: 0,
-      label: { stage, split },
-      activity,
-    });
+  return session.shared(scope, { inputs: [inputs, checkpoint, tasks] }, async () => {
+    const progress = {
+      stage: progressStage(stage),
+      activity: `${isOracle(stage) ? 'Swapping in the expert' : 'Evaluating'} on ${split}`,
+    };
+    const { rollouts, faults } = await rollOut(session, { scope, player, tasks, draw: 0, label: { stage, split }, progress });
+
+    const byId = new Map(tasks.map((task) => [task.id, task]));
+    const followsSubgoals = stage !== 'prompted' && experiment.roles !== 'single';
+    const scores: Score[] = [];
+    for (const rollout of rollouts) {
+      const { taskId, score } = rollout;
+      const task = byId.get(taskId) as Task;
+      const solution = await expertEpisode(benchmark, task);
+      const blame = followsSubgoals ? await blameFor(benchmark, task, rollout, experiment.agent) : undefined;
+      scores.push({ taskId, score, expertSteps: solution && stepsOf(solution).length, blame });
+      session.checkpoints.pause();
+    }
     const { invalidRate, loopRate } = measure(rollouts);
-    bench.journal.evaluation({
+    journal.evaluation({
       stage,
       split,
-      checkpoint: available(stage, checkpoint),
-      benchmarkVersion: bench.benchmark.version,
-      scores: rollouts.map(({ taskId, score }) => ({ taskId, score })),
+      checkpoint,
+      benchmarkVersion: benchmark.version,
+      scores,
+      progress: progressByStep(rollouts),
       faults,
       tokens: mean(rollouts.map(({ usage }) => usage.tokens)),
       computedTokens: mean(rollouts.map(({ usage }) => usage.computedTokens)),

@@ -1,8 +1,8 @@
 // The actor's losses, in the paper's names. A term is −weight · log π(output), where log π sums over the output's tokens,
 // and each loss is divided by its batch's number of action tokens.
 import type { Experiment } from '../contract/experiment.ts';
-import type { LossTerm, Turn } from '../engine/trainer.ts';
-import { sum } from './numbers.ts';
+import type { LossTerm, Reading, Turn } from '../engine/trainer.ts';
+import { mean, sum } from './numbers.ts';
 
 const MAX_WEIGHT = 20;
 /** A sampled action less likely than this is pushed down no further: its log-probability has no floor. */
@@ -59,4 +59,45 @@ export function onlineLoss(
     weight: advantageWeight(action.advantage, 1 / alpha) / tokens,
     anchor: { weight: eta / tokens, features: reference[index] },
   }));
+}
+
+/** (return − group mean) / group deviation, where a group is the rollouts of one task; 0 if its returns are equal. */
+export function groupAdvantages(rollouts: readonly { taskId: string; score: number }[]): number[] {
+  return rollouts.map(({ taskId, score }) => {
+    const group = rollouts.filter((other) => other.taskId === taskId).map((other) => other.score);
+    if (group.every((other) => other === score)) return 0;
+    const centre = mean(group);
+    return (score - centre) / Math.sqrt(mean(group.map((other) => (other - centre) ** 2)));
+  });
+}
+
+/** An action of a GRPO round, with its tokens' log-probabilities when it was sampled. */
+export interface Sampled extends Judged {
+  before: readonly number[];
+}
+
+/**
+ * −min(ρ A, clip(ρ, 1 ± ε) A) + β KL(π ‖ π_start) at each token, where ρ = π / π_old. Its gradient is that of
+ * −ρ A log π with ρ held fixed, and nothing where the clip binds.
+ */
+export function grpoLoss(
+  actions: readonly Sampled[],
+  now: readonly Reading[],
+  reference: readonly Reading[],
+  { clip, kl }: Pick<Experiment['grpo'], 'clip' | 'kl'>,
+): { terms: LossTerm[]; clippedShare: number } {
+  const tokens = actionTokens(actions);
+  let clipped = 0;
+  const terms = actions.map(({ prompt, output, advantage, before }, index) => ({
+    prompt,
+    output,
+    weight: now[index].logprobs.map((logprob, token) => {
+      const ratio = Math.exp(logprob - before[token]);
+      const binds = (ratio - 1) * Math.sign(advantage) > clip;
+      clipped += Number(binds);
+      return binds ? 0 : (ratio * advantage) / tokens;
+    }),
+    anchor: { weight: kl / tokens, features: reference[index].features },
+  }));
+  return { terms, clippedShare: clipped / tokens };
 }

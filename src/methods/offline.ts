@@ -1,56 +1,66 @@
 import { seedOf } from '../contract/random.ts';
 import { UNTRUNCATED } from '../engine/decoding/sampling.ts';
 import { compareSequences } from '../engine/packing.ts';
-import { executorName } from './evaluation.ts';
-import { Learner } from './learner.ts';
+import type { Turn } from '../engine/trainer.ts';
+import type { Learner } from './learner.ts';
 import { sum } from './numbers.ts';
 import { offlineLoss } from './objectives.ts';
-import type { Reinforcement } from './reinforcement.ts';
+import type { Pupil } from './pupil.ts';
+import type { Lesson, Reinforcement } from './reinforcement.ts';
 import type { RewardedSegment } from './rewards.ts';
 import { lastFeatures, transitionsOf } from './transitions.ts';
 
-async function update(rl: Reinforcement, learner: Learner, segments: readonly RewardedSegment[]): Promise<void> {
-  const { experiment, contexts, decoder, trainer } = rl.bench;
-  const { offline, agent, seed } = experiment;
-  const turns = segments.flatMap((segment) => contexts.executorTurns(segment));
+interface Batch {
+  rows: RewardedSegment[];
+  turns: Turn[];
+  /** The â that differ from their action a, which is `turns[source]`. Where â = a the policy-anchored term is zero. */
+  sampled: (Turn & { source: number })[];
+}
 
-  // â is drawn afresh for each action a. Where â = a the policy-anchored term is zero, so only the others go on.
+async function drawBatch(rl: Reinforcement, learner: Learner, pupil: Pupil): Promise<Batch> {
+  const { experiment, contexts, decoder } = rl.bench;
+  const { offline, agent, seed } = experiment;
+  const count = rl.batchSize('offline', pupil.role);
+  const rows = pupil.offlineData('offline')(learner.steps * count, count);
+  const turns = rows.flatMap((row) => contexts.turns(row));
   const requests = (offline.lambda > 0 ? turns : []).map(({ prompt }, index) => ({
     prompt,
-    maxTokens: agent.maxExecutorTokens,
+    maxTokens: pupil.role === 'planner' ? agent.maxPlannerTokens : agent.maxExecutorTokens,
     sampling: UNTRUNCATED,
     seed: seedOf(seed, 'alternative', learner.steps, index),
   }));
-  const sampled = (await decoder.generate(learner.adapter, requests))
+  const sampled = (await decoder.generate(learner.agent[pupil.role], requests))
     .map(({ tokens }, source) => ({ prompt: turns[source].prompt, output: tokens, source }))
     .filter(({ output, source }) => compareSequences(output, turns[source].output) !== 0);
   decoder.release();
+  return { rows, turns, sampled };
+}
 
-  const readings = await trainer.read(learner.adapter, [...turns, ...sampled], (index) => index >= turns.length);
-  const { actions, metrics } = await rl.judge(turns, transitionsOf(segments, readings), offline.beta);
-  const q = await rl.q(readings.map(lastFeatures));
+async function lessonOf(rl: Reinforcement, learner: Learner, pupil: Pupil, { rows, turns, sampled }: Batch): Promise<Lesson> {
+  const { trainer, experiment } = rl.bench;
+  const readings = await trainer.read(learner.agent[pupil.role], [...turns, ...sampled], (index) => index >= turns.length);
+  const { actions, metrics } = await pupil.judge(turns, transitionsOf(rows, readings), experiment.offline.beta);
+  const q = await pupil.q(readings.map(lastFeatures));
   const alternatives = sampled.map((turn, index) => ({
     ...turn,
     gain: q[turns.length + index] - q[turn.source],
     logprob: sum(readings[turns.length + index].logprobs),
   }));
-  const terms = offlineLoss(actions, alternatives, offline);
-  await learner.update(terms, { ...metrics, anchoredShare: (terms.length - turns.length) / turns.length });
+  const terms = offlineLoss(actions, alternatives, experiment.offline);
+  return { terms, metrics: { ...metrics, anchoredShare: (terms.length - turns.length) / turns.length } };
 }
 
 /** Advantage-weighted imitation of the demonstrations, mistakes included, with the policy-anchored term. */
-export function trainOffline(rl: Reinforcement): Promise<void> {
+export async function trainOffline(rl: Reinforcement): Promise<void> {
   const { bench } = rl;
-  const { updates, batchSize, validateEvery } = bench.experiment.offline;
-  return bench.checkpoints.once('offline', async () => {
-    const start = await bench.published(executorName('warmup', 'last'));
-    await rl.fitCritic(start);
-    const learner = new Learner(bench, 'offline', updates, start);
-    const batches = rl.offlineData('offline');
-    await bench.checkpoints.repeat('offline updates', updates, async (step) => {
+  const { updates, validateEvery } = bench.experiment.offline;
+  await rl.stage('offline', { start: await bench.agent('warmup'), updates }, (learner) =>
+    bench.checkpoints.repeat('offline updates', updates, async (step) => {
       if (step % validateEvery === 0) await rl.validate('offline', learner);
-      await update(rl, learner, batches(step * batchSize, batchSize));
-    });
-    await rl.finish('offline', learner);
-  });
+      // Sampling may pause the run, so all of it comes before any critic changes.
+      const batches = new Map<Pupil, Batch>();
+      for (const pupil of rl.pupilsOf('offline')) batches.set(pupil, await drawBatch(rl, learner, pupil));
+      await rl.update('offline', learner, (pupil) => lessonOf(rl, learner, pupil, batches.get(pupil) as Batch));
+    }),
+  );
 }

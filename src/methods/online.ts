@@ -1,64 +1,87 @@
 import type { Task } from '../contract/benchmark.ts';
+import type { Rollout } from '../contract/episode.ts';
+import type { Role } from '../contract/experiment.ts';
 import { Random } from '../contract/random.ts';
-import type { Adapter } from '../engine/lora.ts';
+import type { Agent } from './adapters.ts';
+import { tunedPlayer } from './agent.ts';
 import { epochs } from './batches.ts';
-import { executorName } from './evaluation.ts';
-import { Learner } from './learner.ts';
+import type { Learner } from './learner.ts';
 import { onlineLoss } from './objectives.ts';
-import type { Reinforcement } from './reinforcement.ts';
-import { rewardSegments, type RewardedSegment } from './rewards.ts';
-import { measure, rollOut } from './rollouts.ts';
+import type { Pupil } from './pupil.ts';
+import type { Lesson, Reinforcement } from './reinforcement.ts';
+import type { RewardedSegment } from './rewards.ts';
+import { measure, rollOut, stepsOf } from './rollouts.ts';
 import { readTransitions } from './transitions.ts';
+import type { Workbench } from './workbench.ts';
 
-async function update(
-  rl: Reinforcement,
+/** A round's rollouts on training tasks, by the agent as it stands. `take` gets them once, however often a run resumes. */
+export function playRound(
+  bench: Workbench,
   learner: Learner,
-  reference: Adapter,
-  segments: readonly RewardedSegment[],
+  { round, tasks }: { round: number; tasks: readonly Task[] },
+  take: (rollouts: Rollout[]) => void | Promise<void>,
 ): Promise<void> {
-  const { contexts, trainer, experiment } = rl.bench;
-  const turns = segments.flatMap((segment) => contexts.executorTurns(segment));
-  const transitions = await readTransitions(rl.bench, learner.adapter, segments);
-  const { actions, metrics } = await rl.judge(turns, transitions, 1 / experiment.online.alpha);
-  const anchors = (await trainer.read(reference, turns)).map(({ features }) => features);
-  await learner.update(onlineLoss(actions, anchors, experiment.online), metrics);
+  const scope = `online rollouts ${round}`;
+  return bench.checkpoints.once(scope, async () => {
+    const { rollouts } = await rollOut(bench, {
+      scope,
+      player: tunedPlayer(bench, learner.agent),
+      tasks,
+      draw: round + 1,
+      label: { stage: 'online', split: 'train', step: learner.steps },
+      progress: { stage: 'online', activity: `Rolling out, round ${round + 1} of ${bench.experiment.online.rounds}` },
+    });
+    await take(rollouts);
+    learner.log({ rolloutPerformance: measure(rollouts).performance, environmentSteps: rollouts.flatMap(stepsOf).length });
+  });
 }
 
-/** Rounds of rollouts with the planner frozen, then updates on a mix of them and the demonstrations. */
-export function trainOnline(rl: Reinforcement, trainingTasks: readonly Task[]): Promise<void> {
-  const { bench } = rl;
-  const { checkpoints, experiment } = bench;
-  const { rounds, episodesPerRound, updatesPerRound, batchSize, bufferSegments, offlineShare } = experiment.online;
-  const offlineCount = Math.round(batchSize * offlineShare);
-  return checkpoints.once('online', async () => {
-    const planner = await bench.published('planner');
-    const reference = await bench.published(executorName('offline', experiment.evaluation.checkpoint));
-    const learner = new Learner(bench, 'online', rounds * updatesPerRound, reference);
-    const buffer = checkpoints.keep('online', 'buffer', () => ({ segments: [] as RewardedSegment[] }));
-    const [tasks, offlineData] = [epochs(trainingTasks, experiment.seed, 'online tasks'), rl.offlineData('online')];
+async function lessonOf(
+  rl: Reinforcement,
+  learner: Learner,
+  pupil: Pupil,
+  reference: Agent,
+  buffer: readonly RewardedSegment[],
+): Promise<Lesson> {
+  const { contexts, trainer, experiment } = rl.bench;
+  const { online, seed } = experiment;
+  const count = rl.batchSize('online', pupil.role);
+  const offlineCount = Math.round(count * online.offlineShare);
+  const random = new Random(seed, 'online batch', learner.steps);
+  const rows = [
+    ...Array.from({ length: count - offlineCount }, () => random.pick(buffer)),
+    ...pupil.offlineData('online')(learner.steps * offlineCount, offlineCount),
+  ];
+  const turns = rows.flatMap((row) => contexts.turns(row));
+  const transitions = await readTransitions(rl.bench, learner.agent[pupil.role], rows);
+  const { actions, metrics } = await pupil.judge(turns, transitions, 1 / online.alpha);
+  const anchors = (await trainer.read(reference[pupil.role], turns)).map(({ features }) => features);
+  return { terms: onlineLoss(actions, anchors, online), metrics };
+}
 
-    await checkpoints.repeat('online rounds', rounds, async (round) => {
-      const scope = `online rollouts ${round}`;
-      await checkpoints.once(scope, async () => {
-        const { rollouts } = await rollOut(bench, {
-          scope,
-          agent: { planner, executor: learner.adapter },
-          tasks: tasks(round * episodesPerRound, episodesPerRound),
-          draw: round + 1,
-          label: { stage: 'online', split: 'train', step: learner.steps },
-          activity: `Rolling out, round ${round + 1} of ${rounds}`,
-        });
-        const fresh = rollouts.flatMap((rollout) => rewardSegments(rollout, experiment.reward));
-        buffer.segments = [...buffer.segments, ...fresh].slice(-bufferSegments);
-        learner.log({ rolloutPerformance: measure(rollouts).performance });
-      });
-      await checkpoints.repeat(`online updates ${round}`, updatesPerRound, () => {
-        const random = new Random(experiment.seed, 'online batch', learner.steps);
-        const own = Array.from({ length: batchSize - offlineCount }, () => random.pick(buffer.segments));
-        return update(rl, learner, reference, [...own, ...offlineData(learner.steps * offlineCount, offlineCount)]);
-      });
+/** Rounds of rollouts, then updates on a mix of them and the offline data. */
+export async function trainOnline(rl: Reinforcement, trainingTasks: readonly Task[]): Promise<void> {
+  const { bench, corpus } = rl;
+  const { checkpoints, experiment } = bench;
+  const { rounds, episodesPerRound, updatesPerRound, bufferSegments } = experiment.online;
+  const tasks = epochs(trainingTasks, experiment.seed, 'online tasks');
+  const reference = await bench.agent('offline');
+  const pupils = rl.pupilsOf('online');
+  const plan = { start: reference, updates: rounds * updatesPerRound, more: tasks(0, rounds * episodesPerRound) };
+
+  await rl.stage('online', plan, (learner) => {
+    const buffers = checkpoints.keep<Record<Role, RewardedSegment[]>>('online', 'buffers', () => ({ planner: [], executor: [] }));
+    const store = (rollouts: Rollout[]): void => {
+      for (const { role } of pupils) buffers[role] = [...buffers[role], ...corpus.rowsOf(role, rollouts)].slice(-bufferSegments);
+    };
+    return checkpoints.repeat('online rounds', rounds, async (round) => {
+      if (pupils.length > 0) {
+        await playRound(bench, learner, { round, tasks: tasks(round * episodesPerRound, episodesPerRound) }, store);
+      }
+      await checkpoints.repeat(`online updates ${round}`, updatesPerRound, () =>
+        rl.update('online', learner, (pupil) => lessonOf(rl, learner, pupil, reference, buffers[pupil.role])),
+      );
       await rl.validate('online', learner);
     });
-    await rl.finish('online', learner);
   });
 }

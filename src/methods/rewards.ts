@@ -1,9 +1,11 @@
 import type { Episode, Segment } from '../contract/episode.ts';
 import type { Experiment } from '../contract/experiment.ts';
 
-/** A segment as the executor's RL sees it: an episode of its own, with a reward for each step. */
+/** A segment as RL sees it: an episode of its own, with a reward for each step. */
 export interface RewardedSegment extends Segment {
   rewards: number[];
+  /** Set when the steps stand for this episode's sub-goals. */
+  episode?: Episode;
 }
 
 /** One meaning of reward for demonstrations and rollouts alike. Segments with no step are left out. */
@@ -29,4 +31,17 @@ export function rewardSegments(
     });
     return { ...segment, rewards };
   });
+}
+
+/** The planner's view, one level up: the task is its sub-goal, each sub-goal an action, and the reward the environment's. */
+export function plannerSegment(episode: Episode): RewardedSegment {
+  let score = 0;
+  const rewards: number[] = [];
+  const steps = episode.segments.map(({ subgoal, observation, steps: taken, met, mistake }) => {
+    const after = taken.at(-1)?.score ?? score;
+    rewards.push(after - score);
+    score = after;
+    return { command: subgoal, observation, score, valid: met !== false, mistake };
+  });
+  return { subgoal: episode.task, observation: '', steps, rewards, episode };
 }

@@ -1,26 +1,43 @@
-import type { Task } from '../contract/benchmark.ts';
-import type { Rollout } from '../contract/episode.ts';
+import type { Environment, Task } from '../contract/benchmark.ts';
+import type { Episode, Rollout, Step } from '../contract/episode.ts';
 import { EnvironmentFault } from '../contract/errors.ts';
 import type { Evaluation, Progress, RecordedRollout } from '../contract/journal.ts';
 import { seedOf } from '../contract/random.ts';
+import type { Decoder } from '../engine/decoding/decoder.ts';
 import { runInLockstep, type Generate } from '../engine/decoding/lockstep.ts';
-import type { Adapter } from '../engine/lora.ts';
-import { playEpisode, type Role, type Speak } from './agent.ts';
 import { mean } from './numbers.ts';
-import type { Workbench } from './workbench.ts';
+import type { Session } from './session.ts';
 
 const CONCURRENT_EPISODES = 32;
 const ATTEMPTS_AFTER_FAULTS = 3;
 
+/** What an agent gets for one task. */
+export interface Seat {
+  task: Task;
+  /** A fresh environment. It closes the one that it gave before. */
+  open(): Promise<Environment>;
+  generate: Generate;
+  /** The seed of a speaker's next call. */
+  nextSeed(speaker: string): number;
+}
+
+export interface Player {
+  play(seat: Seat): Promise<Omit<Rollout, 'taskId'>>;
+  /** Absent for a model that runs elsewhere. */
+  decoder?: Decoder;
+  concurrency?: number;
+}
+
 export interface RolloutPlan {
   /** The loop under which finished episodes are kept, so that a resumed run does not play them again. */
   scope: string;
-  agent: Record<Role, Adapter>;
+  player: Player;
+  /** A task that is listed again gets other random numbers. */
   tasks: readonly Task[];
   /** Agents with the same draw get the same random numbers on a task, which makes their comparison a paired one. */
   draw: number;
   label: Pick<RecordedRollout, 'stage' | 'split' | 'step'>;
-  activity: string;
+  progress: Pick<Progress, 'stage' | 'activity'>;
 }
 
 export interface Played {
@@ -28,41 +45,43 @@ export interface Played {
   faults: Evaluation['faults'];
 }
 
-async function playTask(bench: Workbench, plan: RolloutPlan, task: Task, generate: Generate): Promise<Rollout> {
-  const { tokenizer, contexts, experiment } = bench;
-  const { temperature, topP, topK, maxPlannerTokens, maxExecutorTokens } = experiment.agent;
-  const calls = { planner: 0, executor: 0 };
-  const speak: Speak = async (role, prompt) => {
-    const { tokens, computed } = await generate(plan.agent[role], {
-      prompt,
-      maxTokens: role === 'planner' ? maxPlannerTokens : maxExecutorTokens,
-      sampling: { temperature, topP, topK },
-      seed: seedOf(experiment.seed, plan.draw, task.id, role, calls[role]++),
-    });
-    const ended = tokens.at(-1) === tokenizer.eos;
-    return { text: tokenizer.decode(ended ? tokens.slice(0, -1) : tokens), tokens, ended, computed };
+const NO_DECODER = { generate: () => Promise.reject(new Error('This agent has no local model')) };
+
+async function playTask(session: Session, plan: RolloutPlan, index: number, generate: Generate): Promise<Rollout> {
+  const task = plan.tasks[index];
+  const repeat = index - plan.tasks.indexOf(task);
+  const calls = new Map<string, number>();
+  let environment: Environment | undefined;
+  const close = async (): Promise<void> => {
+    await environment?.close?.();
+    environment = undefined;
   };
-  const environment = await bench.benchmark.open(task);
-  try {
-    return { taskId: task.id, ...(await playEpisode(environment, speak, contexts, experiment.agent)) };
-  } finally {
-    await environment.close?.();
-  }
+  const seat: Seat = {
+    task,
+    generate,
+    async open() {
+      await close();
+      return (environment = await session.benchmark.open(task));
+    },
+    nextSeed(speaker) {
+      const call = calls.get(speaker) ?? 0;
+      calls.set(speaker, call + 1);
+      return seedOf(session.experiment.seed, plan.draw, task.id, repeat, speaker, call);
+    },
+  };
+  return { taskId: task.id, ...(await plan.player.play(seat).finally(close)) };
 }
 
 /** Plays each task once. Only a broken environment earns a second attempt, with the same random numbers. */
-export async function rollOut(bench: Workbench, plan: RolloutPlan): Promise<Played> {
-  const { journal, benchmark, decoder, checkpoints } = bench;
-  const { tasks, label, activity } = plan;
+export async function rollOut(session: Session, plan: RolloutPlan): Promise<Played> {
+  const { journal, benchmark, checkpoints } = session;
+  const { tasks, label, player } = plan;
   const outcomes = checkpoints.keep(plan.scope, `rollouts ${label.step}`, () => new Map<number, Rollout | string>());
-  const stage: Progress['stage'] = label.stage === 'untrained' ? 'setup' : label.stage;
-  const report = (): void => {
-    journal.progress({ stage, activity, done: outcomes.size, total: tasks.length });
-  };
+  const report = (): void => journal.progress({ ...plan.progress, done: outcomes.size, total: tasks.length });
   const play = async (index: number, generate: Generate): Promise<void> => {
     for (let attempt = 1; !outcomes.has(index); attempt++) {
       try {
-        const rollout = await playTask(bench, plan, tasks[index], generate);
+        const rollout = await playTask(session, plan, index, generate);
         outcomes.set(index, rollout);
         journal.rollout({ ...rollout, ...label });
       } catch (error) {
@@ -75,8 +94,9 @@ export async function rollOut(bench: Workbench, plan: RolloutPlan): Promise<Play
 
   report();
   const jobs = tasks.map((_, index) => (generate: Generate) => play(index, generate));
-  await runInLockstep(decoder, jobs, Math.min(CONCURRENT_EPISODES, benchmark.concurrency ?? Infinity));
-  decoder.release();
+  const concurrency = Math.min(player.concurrency ?? CONCURRENT_EPISODES, benchmark.concurrency ?? Infinity);
+  await runInLockstep(player.decoder ?? NO_DECODER, jobs, concurrency);
+  player.decoder?.release();
 
   const played: Played = { rollouts: [], faults: [] };
   tasks.forEach((task, index) => {
@@ -90,9 +110,11 @@ export async function rollOut(bench: Workbench, plan: RolloutPlan): Promise<Play
   return played;
 }
 
+export const stepsOf = ({ segments }: Episode): Step[] => segments.flatMap(({ steps }) => steps);
+
 /** Performance is from 0 to 100, over all episodes, those that scored nothing included. */
 export function measure(rollouts: readonly Rollout[]): { performance: number; invalidRate: number; loopRate: number } {
-  const steps = rollouts.flatMap(({ segments }) => segments.flatMap((segment) => segment.steps));
+  const steps = rollouts.flatMap(stepsOf);
   return {
     performance: 100 * mean(rollouts.map(({ score }) => score)),
     invalidRate: mean(steps.map(({ valid }) => Number(!valid))),

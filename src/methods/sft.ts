@@ -1,60 +1,45 @@
-import type { Episode } from '../contract/episode.ts';
-import { InputError } from '../contract/errors.ts';
+import type { Role } from '../contract/experiment.ts';
 import { Random } from '../contract/random.ts';
 import { newAdapter } from '../engine/lora.ts';
-import type { Turn } from '../engine/trainer.ts';
-import { balancedByLength, epochs, type Stream } from './batches.ts';
-import { executorName } from './evaluation.ts';
+import { adapterName } from './adapters.ts';
+import type { Corpus } from './corpus.ts';
 import { Learner } from './learner.ts';
 import { imitationLoss } from './objectives.ts';
 import type { Workbench } from './workbench.ts';
 
-interface Marked {
-  mistake?: boolean;
+interface Course {
+  stage: 'planner' | 'warmup';
+  updates: number;
+  /** Each role's rows in an update. They train one adapter. */
+  rows: [role: Role, count: number][];
 }
 
-const isSound = ({ mistake }: Marked): boolean => !mistake;
-
-/** Mistakes stay in the contexts, so that recovery is learnt, but carry no loss. */
-const withoutMistakes = (turns: Turn[], marks: readonly Marked[]): Turn[] =>
-  turns.filter((_, index) => isSound(marks[index]));
-
-function imitate<Row>(
-  bench: Workbench,
-  stage: 'planner' | 'warmup',
-  name: string,
-  rows: Stream<Row>,
-  turnsOf: (row: Row) => Turn[],
-): Promise<void> {
+function imitate(bench: Workbench, corpus: Corpus, { stage, updates, rows }: Course): Promise<void> {
   const { experiment, backbone, checkpoints } = bench;
-  const { updates, batchSize } = experiment[stage];
-  return checkpoints.once(stage, async () => {
-    const learner = new Learner(bench, stage, updates, newAdapter(backbone.layout, new Random(experiment.seed, stage)));
+  const [[role]] = rows;
+  const name = adapterName(experiment, role, 'warmup', 'last');
+  const inputs = [corpus.stamp, updates, rows, experiment[stage].learningRate];
+  return bench.shared(stage, { inputs, adapters: [name] }, async () => {
+    const start = newAdapter(backbone.layout, new Random(experiment.seed, stage));
+    const learner = new Learner(bench, stage, updates, { planner: start, executor: start });
+    const streams = rows.map(([each, count]) => ({ lessons: corpus.lessons(each, stage), count }));
     await checkpoints.repeat(`${stage} updates`, updates, (step) =>
-      learner.update(imitationLoss(rows(step * batchSize, batchSize).flatMap(turnsOf))),
+      learner.update({ [role]: imitationLoss(streams.flatMap(({ lessons, count }) => lessons(step * count, count))) }),
     );
-    bench.publish(name, learner.adapter);
+    bench.publish(name, learner.agent[role]);
   });
 }
 
-export function requireSoundSteps(demonstrations: readonly Episode[]): void {
-  const segments = demonstrations.flatMap((episode) => episode.segments);
-  if (segments.some(isSound) && segments.some(({ steps }) => steps.some(isSound))) return;
-  throw new InputError('The training data has nothing to imitate: it is empty, or all of it is marked as mistakes.');
-}
-
-export function trainPlanner(bench: Workbench, demonstrations: readonly Episode[]): Promise<void> {
-  const episodes = demonstrations.filter(({ segments }) => segments.some(isSound));
-  return imitate(bench, 'planner', 'planner', epochs(episodes, bench.experiment.seed, 'planner'), (episode) =>
-    withoutMistakes(bench.contexts.plannerTurns(episode), episode.segments),
-  );
-}
-
-export function warmUpExecutor(bench: Workbench, demonstrations: readonly Episode[]): Promise<void> {
-  const { seed, data } = bench.experiment;
-  const segments = demonstrations.flatMap((episode) => episode.segments).filter(({ steps }) => steps.some(isSound));
-  const rows = balancedByLength(segments, data.lengthBalance, seed, 'warmup');
-  return imitate(bench, 'warmup', executorName('warmup', 'last'), rows, (segment) =>
-    withoutMistakes(bench.contexts.executorTurns(segment), segment.steps),
-  );
+/** Planner SFT and the executor's warm-up. One adapter for all gets the updates of both, and at least their rows. */
+export async function imitateDemonstrations(bench: Workbench, corpus: Corpus): Promise<void> {
+  const { planner, warmup, roles, method, grpo } = bench.experiment;
+  if (roles === 'separate') {
+    await imitate(bench, corpus, { stage: 'planner', ...planner, rows: [['planner', planner.batchSize]] });
+    return imitate(bench, corpus, { stage: 'warmup', ...warmup, rows: [['executor', warmup.batchSize]] });
+  }
+  const updates = planner.updates + warmup.updates;
+  const [episodes, segments] = [planner, warmup].map((own) => Math.ceil((own.updates * own.batchSize) / updates));
+  const rows: Course['rows'] = roles === 'single' ? [['executor', episodes]] : [['planner', episodes], ['executor', segments]];
+  const skipped = method === 'grpo' && grpo.start === 'backbone';
+  return imitate(bench, corpus, { stage: 'warmup', updates: skipped ? 0 : updates, rows });
 }

@@ -20,9 +20,9 @@ export function transitionsOf(segments: readonly RewardedSegment[], readings: re
 
 export async function readTransitions(
   bench: Workbench,
-  executor: Adapter,
+  adapter: Adapter,
   segments: readonly RewardedSegment[],
 ): Promise<Transition[]> {
-  const turns = segments.flatMap((segment) => bench.contexts.executorTurns(segment));
-  return transitionsOf(segments, await bench.trainer.read(executor, turns));
+  const turns = segments.flatMap((segment) => bench.contexts.turns(segment));
+  return transitionsOf(segments, await bench.trainer.read(adapter, turns));
 }

@@ -1,46 +1,35 @@
-import type { Benchmark } from '../contract/benchmark.ts';
-import type { Experiment } from '../contract/experiment.ts';
-import type { Journal } from '../contract/journal.ts';
+import { InputError } from '../contract/errors.ts';
+import type { Role, TunedStage } from '../contract/experiment.ts';
 import { Backbone } from '../engine/backbone.ts';
 import { Decoder } from '../engine/decoding/decoder.ts';
 import { loadAdapter, saveAdapter, type Adapter } from '../engine/lora.ts';
 import { Tokenizer } from '../engine/tokenizer.ts';
 import { Trainer } from '../engine/trainer.ts';
-import { Checkpoints } from './checkpoints.ts';
+import { adapterName, type Agent, type Checkpoint } from './adapters.ts';
+import type { Checkpoints } from './checkpoints.ts';
 import { Contexts } from './context.ts';
+import { Session, type Job } from './session.ts';
 
-export interface Job {
-  experiment: Experiment;
-  modelFolder: string;
-  benchmark: Benchmark;
-  journal: Journal;
-}
-
-/** The model, the benchmark and the records that every stage works with. */
-export class Workbench {
-  readonly experiment: Experiment;
-  readonly benchmark: Benchmark;
-  readonly journal: Journal;
+/** A session with the model loaded. */
+export class Workbench extends Session {
+  readonly modelFolder: string;
   readonly backbone: Backbone;
   readonly tokenizer: Tokenizer;
   readonly contexts: Contexts;
   readonly trainer: Trainer;
   readonly decoder: Decoder;
+  private readonly loaded = new Map<string, Promise<Adapter>>();
 
-  constructor(
-    job: Job,
-    readonly checkpoints: Checkpoints,
-  ) {
-    this.experiment = job.experiment;
-    this.benchmark = job.benchmark;
-    this.journal = job.journal;
-    this.backbone = new Backbone(job.modelFolder, job.experiment.lora);
-    this.tokenizer = new Tokenizer(job.modelFolder);
-    this.contexts = new Contexts(this.tokenizer, job.experiment.agent, this.backbone.config.window);
+  constructor(job: Job, checkpoints: Checkpoints) {
+    super(job, checkpoints);
+    const { lora, agent, roles } = job.experiment;
+    if (!job.model.folder) throw new InputError('An endpoint serves only the prompt methods, as it cannot be trained.');
+    this.modelFolder = job.model.folder;
+    this.backbone = new Backbone(this.modelFolder, lora);
+    this.tokenizer = new Tokenizer(this.modelFolder);
+    this.contexts = new Contexts(this.tokenizer, agent, this.backbone.config.window, roles === 'single');
     this.trainer = new Trainer(this.backbone);
-    this.decoder = new Decoder(this.backbone, this.tokenizer.eos, () => {
-      checkpoints.pause();
-    });
+    this.decoder = new Decoder(this.backbone, this.tokenizer.eos, () => checkpoints.pause());
   }
 
   publish(name: string, adapter: Adapter): void {
@@ -48,13 +37,19 @@ export class Workbench {
     saveAdapter(this.journal.adapterFolder(name), adapter, { layout: this.backbone.layout, lora, baseModel: model });
   }
 
-  /** A finished stage hands its adapter on through its PEFT folder, so what is exported is what was used. */
-  published(name: string): Promise<Adapter> {
-    let adapter = this.loaded.get(name);
-    if (!adapter)
-      this.loaded.set(name, (adapter = loadAdapter(this.journal.adapterFolder(name), this.backbone.layout)));
-    return adapter;
+  /** A finished stage hands its adapters on through their PEFT folders, so what is exported is what was used. */
+  async agent(stage: TunedStage, checkpoint: Checkpoint = this.experiment.evaluation.checkpoint): Promise<Agent> {
+    const { layout } = this.backbone;
+    const load = (role: Role): Promise<Adapter> => {
+      const name = stage === 'untrained' ? stage : adapterName(this.experiment, role, stage, checkpoint);
+      const adapter =
+        this.loaded.get(name) ??
+        (stage === 'untrained'
+          ? Promise.resolve(new Float32Array(layout.size))
+          : loadAdapter(this.journal.adapterFolder(name), layout));
+      this.loaded.set(name, adapter);
+      return adapter;
+    };
+    return { planner: await load('planner'), executor: await load('executor') };
   }
-
-  private readonly loaded = new Map<string, Promise<Adapter>>();
 }

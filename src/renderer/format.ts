@@ -1,11 +1,6 @@
-import type { Split } from '../contract/benchmark.ts';
 import type { StageProgress } from '../contract/run.ts';
-import { formatDuration, type Phase } from '../reports/format.ts';
+import { formatCount, formatDuration, type Phase } from '../reports/format.ts';
 
-const SPLIT_NAMES = new Map<string, string>(
-  Object.entries({ train: 'Training', validation: 'Validation', id: 'ID', ood: 'OOD' } satisfies Record<Split, string>),
-);
-const COUNT = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const MEASURE = new Intl.NumberFormat('en', { maximumSignificantDigits: 3, signDisplay: 'negative' });
 const MOMENT = new Intl.DateTimeFormat(undefined, {
   month: 'short',
@@ -14,17 +9,8 @@ const MOMENT = new Intl.DateTimeFormat(undefined, {
   minute: '2-digit',
 });
 
-/** A task file keeps its own name. */
-export function splitName(split: string): string {
-  return SPLIT_NAMES.get(split) ?? split;
-}
-
 export function phaseColor(phase: Phase): string {
   return `var(--stage-${phase})`;
-}
-
-export function formatCount(count: number): string {
-  return COUNT.format(count);
 }
 
 /** Three significant digits, in few characters. */

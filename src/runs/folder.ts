@@ -14,6 +14,8 @@ const recordSchema = z.object({
   createdAt: z.iso.datetime(),
   /** Resumes and evaluations load this commit, wherever the model's main branch has gone since. */
   modelCommit: z.string().nullable(),
+  /** Whether it takes over stages that other runs have done with the same inputs. */
+  reuse: z.boolean(),
   experiment: experimentSchema,
 });
 type RunRecord = z.infer<typeof recordSchema>;
@@ -32,6 +34,7 @@ export interface RunFolder extends Record<LogName, string> {
   rewind: string;
   checkpoint: string;
   adapters: string;
+  work: string;
   log: string;
 }
 
@@ -49,15 +52,16 @@ function runFolderAt(path: string): RunFolder {
     rewind: join(path, 'rewind.json'),
     checkpoint: join(path, 'checkpoint.bin'),
     adapters: join(path, 'adapters'),
+    work: join(path, 'work'),
     log: join(path, 'run.log'),
   };
 }
 
-export function createRunFolder(runsFolder: string, experiment: Experiment, modelCommit: string | null): RunFolder {
+export function createRunFolder(runsFolder: string, experiment: Experiment, modelCommit: string | null, reuse = false): RunFolder {
   mkdirSync(runsFolder, { recursive: true });
   const folder = runFolderAt(join(runsFolder, randomBytes(5).toString('hex')));
   mkdirSync(folder.path);
-  const record: RunRecord = { version: RUN_VERSION, createdAt: new Date().toISOString(), modelCommit, experiment };
+  const record: RunRecord = { version: RUN_VERSION, createdAt: new Date().toISOString(), modelCommit, reuse, experiment };
   writeJson(folder.record, record);
   return folder;
 }

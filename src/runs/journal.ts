@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
-import type { Evaluation, Journal, MetricRow, Progress, RecordedRollout } from '../contract/journal.ts';
+import type { Evaluation, Journal, LogMark, MetricRow, Progress, RecordedRollout, SharedWork } from '../contract/journal.ts';
 import { sizeOf } from '../io/paths.ts';
 import { holdsRun, stopWasRequested, type Attempt } from './attempts.ts';
 import { parseJson, readRange, writeJson } from './files.ts';
 import { LOGS, type LogName, type RunFolder } from './folder.ts';
 import { ProgressWriter } from './progress.ts';
+import { adoptWork, shareWork } from './shared-work.ts';
 
 /** A checkpoint is this as one line of JSON, then the method's state. All are counts of bytes. */
 const headerSchema = z.object({ logs: z.record(z.enum(LOGS), z.int().min(0)), state: z.int().min(0) });
@@ -34,6 +35,7 @@ export class FolderJournal implements Journal {
     private readonly folder: RunFolder,
     private readonly attempt: number,
     kind: Attempt['kind'],
+    private readonly reuse = false,
   ) {
     this.progressWriter = new ProgressWriter(folder);
     this.batch = kind === 'train' ? 0 : attempt;
@@ -69,9 +71,7 @@ export class FolderJournal implements Journal {
   }
 
   evaluation(evaluation: Evaluation): void {
-    // Only the RL stages keep two adapters.
-    const checkpoint = evaluation.stage === 'offline' || evaluation.stage === 'online' ? evaluation.checkpoint : 'last';
-    this.append('evaluations', { ...evaluation, checkpoint, batch: this.batch });
+    this.append('evaluations', { ...evaluation, batch: this.batch });
     this.flushLogs();
   }
 
@@ -82,8 +82,7 @@ export class FolderJournal implements Journal {
   saveCheckpoint(state: Uint8Array): void {
     this.checkHold();
     this.flushLogs();
-    const logs = Object.fromEntries(LOGS.map((log) => [log, sizeOf(this.folder[log])]));
-    const header = `${JSON.stringify({ logs, state: state.length })}\n`;
+    const header = `${JSON.stringify({ logs: this.mark(), state: state.length })}\n`;
     // A fixed name, so that what a killed runner leaves half written is reused and does not pile up.
     writeFileSync(this.folder.checkpoint, Buffer.concat([Buffer.from(header), state]), {
       tmpCreate: (path) => `${path}.part`,
@@ -104,6 +103,22 @@ export class FolderJournal implements Journal {
   adapterFolder(name: string): string {
     this.checkHold();
     return join(this.folder.adapters, name);
+  }
+
+  mark(): LogMark {
+    return Object.fromEntries(LOGS.map((log) => [log, sizeOf(this.folder[log])]));
+  }
+
+  share(key: string, work: SharedWork): void {
+    this.checkHold();
+    shareWork(this.folder, key, work);
+  }
+
+  adopt(key: string): Uint8Array | undefined {
+    this.checkHold();
+    const work = this.reuse ? adoptWork(this.folder, key, this.mark()) : undefined;
+    if (work) appendToLog(this.folder, `Reused from another run: ${work.title}`);
+    return work?.state;
   }
 
   private readCheckpoint(): { logs: Record<LogName, number>; state: Uint8Array } {

@@ -5,6 +5,7 @@ import envPaths from 'env-paths';
 export interface Workspace {
   home: string;
   runs: string;
+  grids: string;
   datasets: string;
   benchmarks: string;
   models: string;
@@ -17,6 +18,7 @@ export function workspaceAt(
   return {
     home,
     runs: join(home, 'runs'),
+    grids: join(home, 'grids'),
     datasets: join(home, 'datasets'),
     benchmarks: join(home, 'benchmarks'),
     models: join(home, 'models'),

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
@@ -6,6 +6,7 @@ import { parseBackboneConfig } from '../engine/config.ts';
 import { readJsonFile } from '../engine/json-file.ts';
 import { findHubFile, staysInside } from '../io/hub.ts';
 import { kindOf } from '../io/paths.ts';
+import { stampOf } from '../runs/files.ts';
 import type { Workspace } from '../runs/workspace.ts';
 
 const WEIGHTS = 'model.safetensors';
@@ -96,6 +97,11 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
   const files: ModelFile[] = [];
   for (const file of ['tokenizer.json', 'tokenizer_config.json', ...weights]) files.push(await need(file, commit));
   return { folder, commit, files };
+}
+
+/** Changes when a file of a model's folder does. */
+export function modelStamp(folder?: string): string {
+  return folder ? readdirSync(folder).sort().map((file) => `${file} ${stampOf(join(folder, file))}`).join() : '';
 }
 
 /** The folder that holds the whole model. */

@@ -5,17 +5,20 @@ import { inspect } from 'node:util';
 import { loadBenchmark } from '../benchmarks/index.ts';
 import { splitSchema, type Benchmark } from '../contract/benchmark.ts';
 import { InputError, messageOf } from '../contract/errors.ts';
+import type { Episode } from '../contract/episode.ts';
 import { Stopped } from '../contract/journal.ts';
+import { isPrompted } from '../contract/methods.ts';
 import type { Provenance } from '../contract/run.ts';
 import { loadDemonstrations } from '../datasets/demonstrations.ts';
 import { labVersion } from '../io/package.ts';
-import { evaluateTrained, runMulti2 } from '../methods/multi2.ts';
+import { evaluateFinished, runMethod } from '../methods/index.ts';
+import { EXAMPLE_POOL } from '../methods/prompting/index.ts';
 import type { Attempt } from '../runs/attempts.ts';
 import { readJson, writeJson } from '../runs/files.ts';
 import { readRunRecord, type RunFolder } from '../runs/folder.ts';
 import { appendToLog, FolderJournal } from '../runs/journal.ts';
 import type { Job } from '../runs/runner-api.ts';
-import { prepareModel } from './prepare-model.ts';
+import { modelStamp, prepareModel } from './prepare-model.ts';
 
 export type Outcome = Pick<Attempt, 'state' | 'error'>;
 
@@ -43,8 +46,8 @@ function recordProvenance(folder: RunFolder, modelCommit: string | null, benchma
 }
 
 async function perform({ workspace, folder, attempt, evaluation }: Job): Promise<void> {
-  const { experiment, modelCommit } = readRunRecord(folder);
-  const journal = new FolderJournal(folder, attempt, evaluation ? 'evaluate' : 'train');
+  const { experiment, modelCommit, reuse } = readRunRecord(folder);
+  const journal = new FolderJournal(folder, attempt, evaluation ? 'evaluate' : 'train', reuse);
   // Set-up has no state to save, so it can stop wherever it reports.
   const onProgress = (activity: string, done = 0, total = 0): void => {
     if (journal.stopRequested()) throw new Stopped();
@@ -55,23 +58,31 @@ async function perform({ workspace, folder, attempt, evaluation }: Job): Promise
   const benchmark = await loadBenchmark(experiment.benchmark, { dataFolder: workspace.benchmarks, onProgress });
   try {
     onProgress('Finding the model');
-    const modelFolder = await prepareModel({ model: experiment.model, workspace, commit: modelCommit, onProgress });
-    const run = { experiment, modelFolder, benchmark, journal };
+    const request = { model: experiment.model, workspace, commit: modelCommit, onProgress };
+    const modelFolder = experiment.endpoint.url ? undefined : await prepareModel(request);
+    const model = { folder: modelFolder, stamp: modelCommit ?? modelStamp(modelFolder) };
+    const run = { experiment, model, benchmark, journal };
+
+    const prompted = isPrompted(experiment.method);
+    const data = prompted ? { ...experiment.data, episodes: EXAMPLE_POOL, mistakeRate: 0 } : experiment.data;
+    const demonstrate = async (): Promise<Episode[]> =>
+      prompted && experiment.prompting.demonstrations === 0 ? [] : loadDemonstrations({ ...experiment, data }, benchmark, {
+        datasetsFolder: workspace.datasets,
+        onProgress: (done, total) => onProgress('Preparing demonstrations', done, total),
+      });
+
     if (evaluation) {
+      const examples = prompted ? await demonstrate() : [];
       const { stage, checkpoint, sets, limit } = evaluation;
       for (const { split, tasks: given } of sets) {
         const tasks = (given ?? (await benchmark.tasks(splitSchema.parse(split)))).slice(0, limit);
         if (tasks.length === 0) throw new InputError(`The benchmark has no ${split} tasks.`);
-        await evaluateTrained(run, { stage, checkpoint, split, tasks });
+        await evaluateFinished(run, examples, { stage, checkpoint, split, tasks });
       }
       return;
     }
     recordProvenance(folder, modelCommit, benchmark);
-    const demonstrations = await loadDemonstrations(experiment, benchmark, {
-      datasetsFolder: workspace.datasets,
-      onProgress: (done, total) => onProgress('Preparing demonstrations', done, total),
-    });
-    await runMulti2({ ...run, demonstrations });
+    await runMethod(run, await demonstrate());
   } finally {
     await benchmark.close?.();
   }

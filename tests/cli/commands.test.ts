@@ -50,6 +50,12 @@ test('play takes a task file and commands as people save them, up to the end of 
   expect(stdout).not.toContain('\x1b');
 });
 
+test("settings lists a benchmark's own among the rest, with their defaults", async () => {
+  const [settings] = await jsonLines(scratchFolder(), ['settings', 'alfworld']);
+  expect(settings).toContainEqual({ path: 'offline.lambda', default: 7, help: expect.stringContaining('Paper: 7') });
+  expect(settings).toContainEqual(expect.objectContaining({ path: 'benchmark.download', default: false }));
+});
+
 test('doctor loads the runtime and checks the benchmarks', async () => {
   const { checks } = JSON.parse((await multi2(scratchFolder(), ['doctor', '--json'])).stdout);
   expect(checks).toContainEqual({ name: 'Runtime', ok: true, detail: expect.stringMatching(/onnxruntime \d/) });

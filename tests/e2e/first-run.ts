@@ -20,7 +20,7 @@ export async function firstRun(page: Page) {
   }
 
   await expect(main.getByRole('figure', { name: 'Performance on validation tasks' })).toContainText(/\d at \d/);
-  await expect(main.getByRole('figure', { name: 'KL from the offline executor' })).toBeVisible();
+  await expect(main.getByRole('figure', { name: 'KL from the reference policy' })).toBeVisible();
   await main.getByRole('button', { name: 'Planner SFT' }).click();
   const loss = main.getByRole('figure', { name: 'Loss', exact: true });
   await expect.poll(() => loss.locator('canvas').evaluate(countColouredPixels)).toBeGreaterThan(100);

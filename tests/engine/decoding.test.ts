@@ -72,9 +72,10 @@ describe('sampling', () => {
   });
 });
 
-it('drafts what followed the longest earlier match', () => {
-  expect(draft([1, 2, 3, 4, 5, 6, 9, 2, 7, 1, 2])).toEqual([3, 4, 5]);
-  expect(draft([1, 2, 3])).toEqual([]);
+it('drafts what followed the longest earlier match, and less of it in a larger batch', () => {
+  const tokens = [1, 2, 3, 4, 5, 6, 9, 2, 7, 1, 2];
+  expect([3, 9, 10].map((sequences) => draft(tokens, sequences))).toEqual([[3, 4, 5], [3], []]);
+  expect(draft([1, 2, 3], 1)).toEqual([]);
 });
 
 it('forgets the least recently used prefixes', () => {

@@ -36,6 +36,7 @@ export function stubLab() {
   const run: Run = {
     id: 'run-1',
     name: 'first',
+    method: 'multi2',
     model: experiment.model,
     benchmark: 'textcraft',
     seed: 0,
@@ -48,6 +49,8 @@ export function stubLab() {
     folder: 'runs/run-1',
     experiment,
     stages: STAGES.map((stage) => ({ stage, status: 'pending', activity: '', done: 0, total: 0, secondsLeft: null })),
+    oracles: [],
+    reused: [],
     provenance: null,
     peakMemoryBytes: 0,
   };

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openLab } from '../../src/main/lab.ts';
@@ -27,14 +27,16 @@ test('a list takes runs at rest from the library, not from their logs', async ()
 });
 
 test.each(['', '{"version": 1, "ru', 'null', '{"version": 1, "runs": [{"summary": null}]}'])(
-  'a library that holds %j is rebuilt',
+  'a library that holds %j is rebuilt, and kept aside',
   async (damaged) => {
-    const { lab, library } = await labWithFinishedRun();
+    const { home, lab, library } = await labWithFinishedRun();
     const runs = await lab.listRuns();
     const whole = readFileSync(library, 'utf8');
     writeFileSync(library, damaged);
     expect(await lab.listRuns()).toEqual(runs);
     expect(readFileSync(library, 'utf8')).toBe(whole);
+    const aside = readdirSync(home).filter((name) => name.startsWith('library.damaged'));
+    expect(aside.map((name) => readFileSync(join(home, name), 'utf8'))).toEqual([damaged]);
   },
 );
 

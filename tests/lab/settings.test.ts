@@ -2,17 +2,32 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/contract/errors.ts';
-import { listPresets, presetOrFileExperiment } from '../../src/main/experiments.ts';
+import { experimentOf, presetIds, readSource } from '../../src/main/experiments.ts';
+import { isGrid, planGrid } from '../../src/main/grid-plan.ts';
 import { parseAssignment, resolveBenchmark } from '../../src/main/settings.ts';
 import { scratchFolder } from '../support/scratch.ts';
+
+const presetOrFileExperiment = (name, overrides) => experimentOf(readSource(name), overrides);
 
 function load(content: string | Buffer, assignments: string[] = [], folder = scratchFolder()) {
   writeFileSync(join(folder, 'mine.yaml'), content);
   return presetOrFileExperiment(join(folder, 'mine.yaml'), assignments.map(parseAssignment));
 }
 
-test('every preset is a valid experiment', () => {
-  expect(listPresets().map(({ id }) => id)).toEqual(expect.arrayContaining(['quickstart', 'smoke']));
+test.each(presetIds())('the preset %s is valid, and has its name', (id) => {
+  const source = readSource(id);
+  expect((isGrid(source) ? planGrid(source, []) : experimentOf(source, [])).name).toBe(id);
+});
+
+test("a method's own settings win over a file's, and --set may not contradict them", () => {
+  const file = 'method: vanilla-iql\noffline: {lambda: 3, beta: 2}';
+  expect(load(file).offline).toMatchObject({ lambda: 0, beta: 2 });
+  expect(() => load(file, ['offline.lambda=3'])).toThrow(/vanilla-iql is defined by offline.lambda=0/);
+});
+
+test('an endpoint serves only prompt methods, and its address holds no secret', () => {
+  expect(() => load('endpoint: {url: "http://127.0.0.1:1/v1"}')).toThrow(/cannot be trained/);
+  expect(() => load('method: react\nendpoint: {url: "http://me:secret@127.0.0.1:1"}')).toThrow(/no password/);
 });
 
 test.each([

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { Environment } from '../../src/contract/benchmark.ts';
 import type { Episode } from '../../src/contract/episode.ts';
-import { experimentSchema } from '../../src/contract/experiment.ts';
-import { playEpisode, type Role } from '../../src/methods/agent.ts';
+import { experimentSchema, type Role } from '../../src/contract/experiment.ts';
+import { playEpisode } from '../../src/methods/agent.ts';
 import { Contexts } from '../../src/methods/context.ts';
 import { measure } from '../../src/methods/rollouts.ts';
 
@@ -69,6 +69,11 @@ describe('the agent loop', () => {
   it("returns to the planner at the sub-goal's step limit, and never counts an empty sub-goal as met", async () => {
     const { rollout } = await play(['goal', 'add; False', '', 'add; True'], { maxSubgoalSteps: 1, maxSteps: 2 });
     expect(rollout.segments.map(({ met }) => met)).toEqual([true, false]);
+  });
+
+  it('gives up after as many wasted steps in a row as its patience allows', async () => {
+    const { commands } = await play(['go', 'x; False', 'add; False', 'y; False', 'z; False', 'add; False'], { patience: 2 });
+    expect(commands).toEqual(['x', 'add', 'y', 'z']);
   });
 
   it('tells loops from repeats that make progress', async () => {

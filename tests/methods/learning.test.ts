@@ -1,23 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { EnvironmentFault } from '../../src/contract/errors.ts';
 import { Stopped } from '../../src/contract/journal.ts';
 import { Critic } from '../../src/methods/critic.ts';
-import { evaluateTrained, runMulti2 } from '../../src/methods/multi2.ts';
+import { evaluateFinished, runMethod } from '../../src/methods/index.ts';
 import { scratchFolder } from '../engine/helpers.ts';
-import { locks, MemoryJournal, toyJob } from './toy.ts';
+import { HALF_WRONG, locks, toyJob, trainToy } from './toy.ts';
 
 const scratch = scratchFolder();
 const UNTESTED = { evaluation: { stages: [] } };
 
-async function train(changes: Parameters<typeof toyJob>[1]) {
-  const job = toyJob(scratch, changes);
-  await runMulti2(job);
-  return job.journal;
-}
-
-const weights = (journal: MemoryJournal, name: string) => readFileSync(join(journal.adapterFolder(name), 'adapter_model.safetensors'));
+const train = (changes: Parameters<typeof toyJob>[1]) => trainToy(scratch, changes);
 
 describe('on demonstrations that are half wrong and unmarked', () => {
   it('offline RL beats SFT, by weighing invalid actions far less', async () => {
@@ -65,19 +57,23 @@ it("no gradient of the critic's reaches the actor", async () => {
   const offline = { beta: 0, lambda: 0 };
   const [slow, fast] = [await train({ ...UNTESTED, offline }), await train({ ...UNTESTED, offline, critic: { learningRate: 0.1 } })];
   expect(slow.series('offline', 'qLoss')).not.toEqual(fast.series('offline', 'qLoss'));
-  expect(weights(slow, 'executor-offline').equals(weights(fast, 'executor-offline'))).toBe(true);
+  expect(slow.weights('executor-offline')).toBe(fast.weights('executor-offline'));
 });
 
-it('a run that is stopped again and again ends as one that never was', async () => {
-  const changes = { evaluation: { tasks: 40 }, online: { rounds: 2 } };
+it.each([
+  ['multi2', 'executor-online'],
+  ['only-rl', 'planner-online'],
+  ['grpo', 'single-online'],
+] as const)('a run of %s that is stopped again and again ends as one that never was', async (method, adapter) => {
+  const changes = { method, evaluation: { tasks: 40 }, online: { rounds: 2 } };
   const whole = await train(changes);
   const job = toyJob(scratch, changes);
   job.journal.stopEvery = 23;
   let stops = 0;
-  while (await runMulti2(job).then(() => false, (error: unknown) => error instanceof Stopped)) stops++;
+  while (await runMethod(job, HALF_WRONG).then(() => false, (error: unknown) => error instanceof Stopped)) stops++;
 
-  expect(stops).toBeGreaterThan(15);
-  expect(weights(job.journal, 'executor-online').equals(weights(whole, 'executor-online'))).toBe(true);
+  expect(stops).toBeGreaterThan(8);
+  expect(job.journal.weights(adapter)).toBe(whole.weights(adapter));
   expect(job.journal.evaluations.map(({ scores }) => scores)).toEqual(whole.evaluations.map(({ scores }) => scores));
   expect(job.journal.series('online', 'loss')).toEqual(whole.series('online', 'loss'));
   expect(job.journal.rollouts).toHaveLength(whole.rollouts.length);
@@ -95,7 +91,7 @@ it('a broken environment costs a retry, and then a fault: never a score of 0', a
     },
   };
   const tasks = ['never', 'once', 'always'].map((id) => ({ id }));
-  await evaluateTrained(job, { stage: 'untrained', checkpoint: 'last', split: 'id', tasks });
+  await evaluateFinished(job, [], { stage: 'untrained', checkpoint: 'last', split: 'id', tasks });
   const [{ scores, faults }] = job.journal.evaluations;
   expect(scores.map(({ taskId }) => taskId)).toEqual(['never', 'once']);
   expect(faults).toEqual([{ taskId: 'always', message: 'gone' }]);

@@ -4,11 +4,12 @@ import { experimentSchema } from '../../src/contract/experiment.ts';
 import { Random } from '../../src/contract/random.ts';
 import { balancedByLength, epochs, holdOut } from '../../src/methods/batches.ts';
 import { Checkpoints } from '../../src/methods/checkpoints.ts';
+import { Corpus } from '../../src/methods/corpus.ts';
 import { Critic } from '../../src/methods/critic.ts';
 import { areaUnderCurve } from '../../src/methods/numbers.ts';
 import { advantageWeight, imitationLoss, offlineLoss, onlineLoss } from '../../src/methods/objectives.ts';
 import { rewardSegments } from '../../src/methods/rewards.ts';
-import { warmUpExecutor } from '../../src/methods/sft.ts';
+import { imitateDemonstrations } from '../../src/methods/sft.ts';
 import { readTransitions } from '../../src/methods/transitions.ts';
 import { Workbench } from '../../src/methods/workbench.ts';
 import { scratchFolder } from '../engine/helpers.ts';
@@ -49,10 +50,10 @@ describe("the actor's losses", () => {
   });
 
   it('give a marked mistake no imitation loss, and keep it in the context', async () => {
-    const bench = workbench({ warmup: { updates: 1, batchSize: 1 } });
+    const bench = workbench({ planner: { updates: 1 }, warmup: { updates: 1, batchSize: 1 } });
     const gradient = vi.spyOn(bench.trainer, 'gradient');
-    await warmUpExecutor(bench, [episode(segment([step({ command: 'oops', mistake: true }), last]))]);
-    const terms = gradient.mock.calls[0][1];
+    await imitateDemonstrations(bench, new Corpus(bench, [episode(segment([step({ command: 'oops', mistake: true }), last]))]));
+    const terms = gradient.mock.calls[1][1];
     expect(terms.map(({ output }) => bench.tokenizer.decode(output))).toEqual(['a; True<|end|>']);
     expect(bench.tokenizer.decode(terms[0].prompt)).toContain('oops; False');
   });

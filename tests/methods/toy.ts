@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import type { Benchmark } from '../../src/contract/benchmark.ts';
 import type { Episode } from '../../src/contract/episode.ts';
-import { experimentSchema } from '../../src/contract/experiment.ts';
+import type { experimentSchema } from '../../src/contract/experiment.ts';
 import type { Evaluation, Journal, MetricRow, RecordedRollout } from '../../src/contract/journal.ts';
 import { writeTinyModel } from '../../src/engine/tiny-model.ts';
+import { resolveExperiment } from '../../src/main/settings.ts';
+import { runMethod } from '../../src/methods/index.ts';
 
 type Settings = z.input<typeof experimentSchema>;
 
@@ -54,6 +57,9 @@ export class MemoryJournal implements Journal {
   rollout = (rollout: RecordedRollout) => void this.rollouts.push(rollout);
   evaluation = (evaluation: Evaluation) => void this.evaluations.push(evaluation);
   stopRequested = () => ++this.pauses % this.stopEvery === 0;
+  mark = () => ({});
+  share = () => undefined;
+  adopt = () => undefined;
   adapterFolder = (name: string) => join(this.folder, name);
 
   saveCheckpoint(state: Uint8Array) {
@@ -63,6 +69,10 @@ export class MemoryJournal implements Journal {
   restoreCheckpoint() {
     for (const [index, log] of this.logs.entries()) log.length = this.saved?.lengths[index] ?? 0;
     return this.saved?.state;
+  }
+
+  weights(name: string) {
+    return readFileSync(join(this.adapterFolder(name), 'adapter_model.safetensors'), 'base64');
   }
 
   performance(stage: string) {
@@ -81,10 +91,15 @@ export class MemoryJournal implements Journal {
 
 let jobs = 0;
 
-export function toyJob(scratch: string, changes: { [Section in keyof typeof BASE]?: Settings[Section] } = {}) {
-  const modelFolder = join(scratch, 'model');
-  writeTinyModel(modelFolder);
-  const sections = (Object.keys(BASE) as (keyof typeof BASE)[]).map((name) => [name, { ...BASE[name], ...changes[name] }]);
+export function toyJob(scratch: string, changes: Settings = {}) {
+  const folder = join(scratch, 'model');
+  writeTinyModel(folder);
   const journal = new MemoryJournal(join(scratch, `job ${jobs++}`));
-  return { experiment: experimentSchema.parse(Object.fromEntries(sections)), modelFolder, benchmark: locks, demonstrations: HALF_WRONG, journal };
+  return { experiment: resolveExperiment(BASE, Object.entries(changes)), model: { folder, stamp: '' }, benchmark: locks, journal };
+}
+
+export async function trainToy(scratch: string, changes: Settings, demonstrations = HALF_WRONG, benchmark = locks) {
+  const job = { ...toyJob(scratch, changes), benchmark };
+  await runMethod(job, demonstrations);
+  return job.journal;
 }

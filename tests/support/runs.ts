@@ -26,6 +26,7 @@ export function evaluationOf(stage: Evaluation['stage'], scores: number[], more:
     checkpoint: 'last',
     benchmarkVersion: '1',
     scores: scores.map((score, index) => ({ taskId: `task-${index}`, score })),
+    progress: [],
     faults: [],
     tokens: 10,
     computedTokens: 5,

@@ -53,32 +53,35 @@ describe.each(['adapt', 'agenttraj'])('splits with %s cycles', async (cycles) =>
   });
 });
 
+const PLAN = ['A. 1 brick slab using 3 bricks; x1 > B. 3 bricks', 'B. 3 bricks using 4 brick; 3/1 x3 > C. 12 brick', 'C. 12 brick: get'].join('\n');
+
 describe('demonstrations', () => {
   const benchmark = textcraft();
 
   it('plan from the goal down and work from the last line up', async () => {
     const { segments } = await benchmark.demonstrate(brickSlab, CLEAN);
     expect(segments.map(({ plan }) => plan)).toEqual([
-      `A. brick slab: ${SLAB}; need 1 x1\nB. bricks: ${BRICKS}; need 3 x3\nC. brick: get 64`,
+      PLAN,
       undefined,
       undefined,
     ]);
+    const [bricks, slab] = ['craft bricks using 4 brick', 'craft brick slab using 3 bricks'];
     expect(outline(segments)).toEqual([
       ['C. get 64 brick', 'get 64 brick; true'],
-      [`B. ${BRICKS} x3`, `${BRICKS}; false`, `${BRICKS}; false`, `${BRICKS}; true`],
-      [`A. ${SLAB} x1`, `${SLAB}; true`],
+      [`B. ${bricks} x3`, `${bricks}; false`, `${bricks}; false`, `${bricks}; true`],
+      [`A. ${slab} x1`, `${slab}; true`],
     ]);
   });
 
   it('letter on past Z', () => {
-    const lines = planText(Array(28).fill({ kind: 'get', item: 'sand', count: 64 })).split('\n');
-    expect(lines.slice(25)).toEqual(['Z. sand: get 64', 'AA. sand: get 64', 'AB. sand: get 64']);
+    const lines = planText(Array(28).fill({ item: 'sand', count: 64 })).split('\n');
+    expect(lines.slice(25)).toEqual(['Z. 64 sand: get', 'AA. 64 sand: get', 'AB. 64 sand: get']);
   });
 
   it('fill a tag the same way however the recipes are listed', async () => {
     for (let variation = 0; variation < 10; variation++) {
       const { segments } = await benchmark.demonstrate({ id: `chest:${variation}` }, CLEAN);
-      expect(segments.at(-1).subgoal).toBe('A. craft 1 chest using 8 oak planks x1');
+      expect(segments.at(-1).subgoal).toBe('A. craft chest using 8 oak planks x1');
     }
   });
 
@@ -145,7 +148,7 @@ describe('cutting a recording', async () => {
   it('cuts at each item, builds the plan and marks refusals', () => {
     const segments = segmentTextcraft(recording, 'recursive');
     expect(segments[0].plan).toBe(
-      `A. brick slab: ${SLAB}; need 1 x1\nB. bricks: ${BRICKS}; need 3 x3\nC. brick: get 12`,
+      PLAN,
     );
     expect(segments.map(({ subgoal, observation }) => [subgoal, observation])).toEqual([
       ['C. get 12 brick', ''],

@@ -1,8 +1,8 @@
 import type { DemonstrationOptions } from '../../contract/benchmark.ts';
-import type { Episode, Segment, Step } from '../../contract/episode.ts';
+import type { Episode, Move, Segment, Step } from '../../contract/episode.ts';
 import { InputError } from '../../contract/errors.ts';
 import { Random } from '../../contract/random.ts';
-import { execute, plan, type Move } from './expert.ts';
+import { execute, plan } from './expert.ts';
 import { writeSubgoal, type Subgoal } from './subgoals.ts';
 import { kindOf, parseChore, placeCommand } from './text.ts';
 import type { World } from './world.ts';

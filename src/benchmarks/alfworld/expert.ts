@@ -1,11 +1,9 @@
-import type { Step } from '../../contract/episode.ts';
+import type { Move, Step } from '../../contract/episode.ts';
 import habitats from './habitats.json' with { type: 'json' };
 import { isRefusal, writeSubgoal, type Search, type Subgoal } from './subgoals.ts';
 import { APPLIANCES, kindOf, thingsSeen, type Chore, type Dialect } from './text.ts';
 
 // The expert is given text alone, so it can show nothing that an agent could not know.
-
-export type Move = Pick<Step, 'command' | 'finished'>;
 
 /** Yields sub-goals, and is told the steps taken for each. */
 type Planner<Result = void> = Generator<Subgoal, Result, Step[]>;

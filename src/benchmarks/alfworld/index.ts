@@ -7,8 +7,10 @@ import { InputError, messageOf } from '../../contract/errors.ts';
 import { seedOf } from '../../contract/random.ts';
 import { download } from '../../io/download.ts';
 import { demonstrate } from './demonstration.ts';
+import { execute } from './expert.ts';
 import { parseGame } from './game.ts';
 import { openLibrary, playableGames, SPLIT_FOLDERS, type Library } from './library.ts';
+import { parseSubgoal } from './subgoals.ts';
 import { World } from './world.ts';
 
 const RULES_VERSION = 1;
@@ -31,6 +33,10 @@ export async function loadAlfworld(settings: AlfworldSettings, host: BenchmarkHo
     tasks: async (split) => (await playableGames(library(), split, host)).map((id) => ({ id })),
     open,
     demonstrate: async (task, options) => demonstrate(task.id, await open(task), options),
+    *follow(text, observation) {
+      const subgoal = parseSubgoal(text.trim());
+      if (subgoal) yield* execute(subgoal, observation);
+    },
     close: () => found?.close(),
   };
 }

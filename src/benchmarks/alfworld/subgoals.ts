@@ -26,7 +26,7 @@ export interface Delivery {
 }
 
 const NAME = String.raw`([a-z]+ \d+)`;
-const SEARCH = /^find and (take|use) ([a-z]+)(?:: try .+)?$/;
+const SEARCH = /^find and (take|use) ([a-z]+)(?:: try (.+))?$/;
 const FINDING = new RegExp(`^(take|use) ${NAME}`);
 const DELIVERIES = ['(clean|heat|cool) _ with _', '(put) _ in/on _', '(move) _ to _'].map(
   (form) => new RegExp(`^${form.replaceAll('_', NAME)}$`),
@@ -42,10 +42,9 @@ export function writeSubgoal(subgoal: Subgoal): string {
   return `${verb} ${object} with ${receptacle}`;
 }
 
-/** What a sub-goal asks for. A search's places are only advice, and are left out. */
 export function parseSubgoal(text: string): Subgoal | undefined {
   const search = SEARCH.exec(text);
-  return search ? { verb: search[1] as Search['verb'], kind: search[2], places: [] } : parseDelivery(text);
+  return search ? { verb: search[1] as Search['verb'], kind: search[2], places: placesIn(search.at(3)) } : parseDelivery(text);
 }
 
 function parseDelivery(text: string): Delivery | undefined {
@@ -63,6 +62,13 @@ function countdowns(places: string[]): string[] {
     expected = `${kind} ${Number(number) - 1}`;
   }
   return runs;
+}
+
+/** The reverse of `countdowns`. What is not a place is passed over. */
+function placesIn(advice = ''): string[] {
+  return [...advice.matchAll(/([a-z]+) (\d{1,2})(?:-(\d{1,2}))?\b/g)].flatMap(([, kind, first, last = first]) =>
+    Array.from({ length: Number(first) - Number(last) + 1 }, (_, index) => `${kind} ${Number(first) - index}`),
+  );
 }
 
 export function isRefusal(observation: string): boolean {

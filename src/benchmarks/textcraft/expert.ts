@@ -1,8 +1,9 @@
 import type { DemonstrationOptions, Task } from '../../contract/benchmark.ts';
 import type { TextcraftSettings } from '../../contract/benchmarks/textcraft.ts';
-import type { Episode, Segment, Step } from '../../contract/episode.ts';
+import type { Episode, Move, Segment, Step } from '../../contract/episode.ts';
 import { Random } from '../../contract/random.ts';
-import { type PlanLine, planText, subgoalText } from './form.ts';
+import { craftText } from './commands.ts';
+import { parseSubgoal, type PlanLine, planText, subgoalText } from './form.ts';
 import { Game } from './game.ts';
 import { judge } from './judge.ts';
 import { refusedCommand } from './mistakes.ts';
@@ -97,6 +98,12 @@ class Expert {
   }
 }
 
+/** A recursive sub-goal is a command and a count. */
+export function* follow(subgoal: string): Generator<Move, void, string> {
+  const { command, repeats } = parseSubgoal(subgoal);
+  for (let done = 1; done <= repeats; done++) yield { command, finished: done === repeats };
+}
+
 export function demonstrate(
   book: RecipeBook,
   settings: TextcraftSettings,
@@ -109,7 +116,9 @@ export function demonstrate(
     settings.demonstrationLines === 'all' ? full : shorten(full, used, new Random(seed, 'lines', task.id));
   const isRecursive = settings.subgoals === 'recursive';
   const mistakes = { rate: mistakeRate, inFlags: isRecursive };
-  const played = new Expert(new Game(book, full.goal), plan, new Random(seed, 'mistakes', task.id), mistakes).play();
+  // The paper's executor copies whole recipes from those that code appends.
+  const lines = isRecursive ? plan : plan.map((line) => (line.craft ? { ...line, command: craftText(line.craft) } : line));
+  const played = new Expert(new Game(book, full.goal), lines, new Random(seed, 'mistakes', task.id), mistakes).play();
   const acquiring = played.slice(0, -1).flatMap(({ steps }) => steps);
   const crafting = played[played.length - 1].steps;
   const segments = isRecursive

@@ -1,6 +1,6 @@
 import type { Benchmark, Check, Environment, Task } from '../../contract/benchmark.ts';
 import { type TextcraftSettings, textcraftSettings } from '../../contract/benchmarks/textcraft.ts';
-import { demonstrate } from './expert.ts';
+import { demonstrate, follow } from './expert.ts';
 import { Game } from './game.ts';
 import { judge } from './judge.ts';
 import { paperHint } from './paper.ts';
@@ -33,6 +33,7 @@ export function loadTextcraft(settings: TextcraftSettings): Benchmark {
     tasks: async (split) => [...splits[split]],
     open: async (task) => open(book, settings.subgoals, task),
     demonstrate: async (task, options) => demonstrate(book, settings, task, options),
+    ...(settings.subgoals === 'recursive' && { follow }),
   };
 }
 

@@ -1,10 +1,10 @@
 import { InputError } from '../../contract/errors.ts';
-import { craftText, getText } from './commands.ts';
-import type { PlanLine } from './form.ts';
+import { getText } from './commands.ts';
+import { type PlanLine, uncountedText } from './form.ts';
 import type { Recipe, RecipeBook } from './recipes.ts';
 import type { Listing } from './tasks.ts';
 
-/** Raw items are got by the stack, which spares the planner a multiplication. */
+/** Raw items are got by the stack, so that a slip in the planner's arithmetic costs nothing there. */
 const STACK = 64;
 
 /** One way to come by an item. A raw item has no recipe. */
@@ -56,13 +56,13 @@ export function solve(book: RecipeBook, { lines, goal }: Listing): Solution {
   for (const { route, need } of queue) {
     const { item, recipe, parts } = route;
     if (!recipe) {
-      const count = Math.max(STACK, need);
-      solution.plan.push({ kind: 'get', item, count, command: getText({ item, count }), repeats: 1 });
+      solution.plan.push({ item, count: need, command: getText({ item, count: Math.max(STACK, need) }), repeats: 1 });
       continue;
     }
     const repeats = Math.ceil(need / recipe.count);
     const inputs = recipe.inputs.map(({ count }, index) => ({ item: parts[index].item, count }));
-    solution.plan.push({ kind: 'craft', item, need, command: craftText({ ...recipe, inputs }), repeats });
+    const craft = { item, count: recipe.count, inputs };
+    solution.plan.push({ item, count: need, command: uncountedText(craft), repeats, craft });
     solution.used.add(recipe.line);
     queue.push(...inputs.map(({ count }, index) => ({ route: parts[index], need: count * repeats })));
   }

@@ -51,11 +51,11 @@ function runsOf(steps: Step[]): Run[] {
 function planLineOf({ key, made }: Run, later: Run[]): PlanLine {
   const { item, inputs, count: perCraft } = made[0];
   const count = total(made);
-  if (inputs.length === 0) return { kind: 'get', item, count, command: getText({ item, count }), repeats: 1 };
+  if (inputs.length === 0) return { item, count, command: getText({ item, count }), repeats: 1 };
   const spent = later.flatMap((run) => run.made.flatMap((craft) => craft.inputs));
   // The need is what later crafts used, held to the range that gives the recorded repeats.
   const need = Math.min(count, Math.max(count - perCraft + 1, total(spent.filter((input) => input.item === item))));
-  return { kind: 'craft', item, need, command: key, repeats: made.length };
+  return { item, count: need, command: key, repeats: made.length, craft: made[0] };
 }
 
 function recursiveSegments(goal: string, observation: string, steps: Step[]): Segment[] {

@@ -133,7 +133,7 @@ export class Decoder {
     while (live.length > 0) {
       const chunks = live.map(({ tokens, entries }) => ({
         past: entries,
-        tokens: [...tokens.slice(-1), ...draft(tokens)],
+        tokens: [...tokens.slice(-1), ...draft(tokens, live.length)],
       }));
       const results = await this.stepper.step(adapter, chunks, true);
       for (let slot = live.length - 1; slot >= 0; slot--) {

@@ -1,22 +1,23 @@
 import { availableParallelism } from 'node:os';
 import ort from 'onnxruntime-node';
 import { toOnnx } from './onnx.ts';
-import type { Tensor } from './tensor.ts';
+import type { Input, Tensor } from './tensor.ts';
 
 export type Feeds = Readonly<Record<string, Float32Array | Int32Array | BigInt64Array>>;
 
-/** Runs a graph. `sizes` gives the named sizes of its inputs. Inputs are read in place; outputs are copies. */
-export type Program<Output extends string> = (
-  feeds: Feeds,
-  sizes: Readonly<Record<string, number>>,
-) => Promise<Record<Output, Float32Array>>;
+export interface Program<Output extends string> {
+  /** Runs the graph. `sizes` gives the named sizes of its inputs. Inputs are read in place; outputs are copies. */
+  (feeds: Feeds, sizes: Readonly<Record<string, number>>): Promise<Record<Output, Float32Array>>;
+  /** Frees the weights and the working memory, which stays as large as the largest call needed. A later call compiles again. */
+  release(): Promise<void>;
+}
 
 /** Below this many multiply-adds a token, handing work to other threads costs more than it saves. */
 const THREADED_WORK = 1_000_000;
 
 /** Compiles on first use. `work` is about the number of weights that a row passes through. */
 export function compile<Output extends string>(build: () => Record<Output, Tensor>, work = 0): Program<Output> {
-  const open = async (): Promise<Program<Output>> => {
+  const open = async (): Promise<{ session: ort.InferenceSession; inputs: Input[] }> => {
     const { bytes, inputs, weightsFolder } = toOnnx(build());
     const session = await ort.InferenceSession.create(bytes, {
       intraOpNumThreads: work < THREADED_WORK ? 1 : availableParallelism(),
@@ -33,15 +34,23 @@ export function compile<Output extends string>(build: () => Record<Output, Tenso
         },
       },
     });
-    return async (feeds, sizes) => {
-      const tensors = inputs.map(({ name, shape }) => {
-        const dims = shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim]));
-        return [name, new ort.Tensor(feeds[name] as Float32Array, dims)] as const;
-      });
-      const results = Object.entries(await session.run(Object.fromEntries(tensors)));
-      return Object.fromEntries(results.map(([name, { data }]) => [name, data])) as Record<Output, Float32Array>;
-    };
+    return { session, inputs };
   };
-  let program: Promise<Program<Output>> | undefined;
-  return async (feeds, sizes) => (await (program ??= open()))(feeds, sizes);
+  let opened: ReturnType<typeof open> | undefined;
+
+  async function run(feeds: Feeds, sizes: Readonly<Record<string, number>>): Promise<Record<Output, Float32Array>> {
+    const { session, inputs } = await (opened ??= open());
+    const tensors = inputs.map(({ name, shape }) => {
+      const dims = shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim]));
+      return [name, new ort.Tensor(feeds[name] as Float32Array, dims)] as const;
+    });
+    const results = Object.entries(await session.run(Object.fromEntries(tensors)));
+    return Object.fromEntries(results.map(([name, { data }]) => [name, data])) as Record<Output, Float32Array>;
+  }
+
+  async function release(): Promise<void> {
+    await (await opened)?.session.release();
+    opened = undefined;
+  }
+  return Object.assign(run, { release });
 }

@@ -3,7 +3,10 @@ import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { splitSchema, type Split, type Task } from '../../contract/benchmark.ts';
 import { InputError } from '../../contract/errors.ts';
-import type { Experiment } from '../../contract/experiment.ts';
+import { ORACLES, type Experiment } from '../../contract/experiment.ts';
+import { isPrompted } from '../../contract/methods.ts';
+import type { Result } from '../../contract/run.ts';
+import { finalStage, keepsBest, stagesOf } from '../../contract/stages.ts';
 import { attemptStatus } from '../../runs/attempts.ts';
 import { findRunFolder } from '../../runs/folder.ts';
 import type { EvaluationRequest } from '../../runs/runner-api.ts';
@@ -12,12 +15,12 @@ import { readUserFile } from '../user-file.ts';
 import type { CliContext } from './context.ts';
 import { attend, checkOutcome } from './follow.ts';
 import { linesOf, parseLine } from './lines.ts';
-import { describeRun } from './report.ts';
+import { describeRun } from './describe.ts';
 
 const MAX_MEGABYTES = 100;
 
 export interface EvalOptions {
-  stage: EvaluationRequest['stage'];
+  stage?: EvaluationRequest['stage'];
   checkpoint?: EvaluationRequest['checkpoint'];
   split?: Split;
   tasks?: string;
@@ -39,9 +42,12 @@ export async function readTasks(path: string): Promise<Task[]> {
   return [...tasks.values()];
 }
 
-async function requestOf(options: EvalOptions, defaults: Experiment['evaluation']): Promise<EvaluationRequest> {
-  const { stage, limit } = options;
-  const checkpoint = stage === 'offline' || stage === 'online' ? (options.checkpoint ?? defaults.checkpoint) : 'last';
+async function requestOf(options: EvalOptions, experiment: Experiment): Promise<EvaluationRequest> {
+  const { stage = finalStage(experiment), limit } = options;
+  const defaults = experiment.evaluation;
+  const has: string[] = isPrompted(experiment.method) ? ['prompted'] : ['untrained', ...stagesOf(experiment), ...ORACLES];
+  if (!has.includes(stage)) throw new InputError(`A run of ${experiment.method} has no ${stage} agent.`);
+  const checkpoint = keepsBest(stage) ? (options.checkpoint ?? defaults.checkpoint) : 'last';
   if (options.tasks === undefined) {
     const sets = (options.split ? [options.split] : defaults.splits).map((split) => ({ split }));
     return { stage, checkpoint, sets, limit: limit ?? defaults.tasks };
@@ -56,7 +62,7 @@ async function requestOf(options: EvalOptions, defaults: Experiment['evaluation'
 export async function evaluate(context: CliContext, prefix: string, options: EvalOptions): Promise<void> {
   const lab = await openLab({ now: options.now });
   const { id, experiment } = await lab.getRun(prefix);
-  const request = await requestOf(options, experiment.evaluation);
+  const request = await requestOf(options, experiment);
   await lab.startEvaluation(id, request);
   const run = await attend(context, lab, id, `Evaluating run ${id} (${experiment.name}).`);
 
@@ -65,9 +71,8 @@ export async function evaluate(context: CliContext, prefix: string, options: Eva
   if (status.state !== 'finished') {
     return context.print({ ...run, ...status, results: [] }, `The evaluation did not finish: it is ${status.state}.`);
   }
-  const results = run.results.filter(
-    ({ stage, checkpoint, split }) =>
-      stage === request.stage && checkpoint === request.checkpoint && request.sets.some((set) => set.split === split),
-  );
-  context.print({ ...run, results }, describeRun({ ...run, results }));
+  const isNew = ({ stage, checkpoint, split }: Result): boolean =>
+    stage === request.stage && checkpoint === request.checkpoint && request.sets.some((set) => set.split === split);
+  const shown = { ...run, results: run.results.filter(isNew), oracles: run.oracles.filter(isNew) };
+  context.print(shown, describeRun(shown));
 }

@@ -31,8 +31,8 @@ export async function follow(context: CliContext, lab: LabApi, id: string): Prom
   }
 }
 
-/** Follows what this command started, so Ctrl-C stops it. A second one leaves, and the runner stops by itself. */
-export async function attend(context: CliContext, lab: LabApi, id: string, announcement: string): Promise<Run> {
+/** Ctrl-C stops the run or grid `id`. A second one leaves, and the runner stops by itself. */
+export function onInterrupt(context: CliContext, id: string, stop: () => Promise<unknown>): void {
   let askedAt: number | undefined;
   const interrupt = (): void => {
     // npm passes a terminal's Ctrl-C on, so one key press can arrive twice.
@@ -41,9 +41,14 @@ export async function attend(context: CliContext, lab: LabApi, id: string, annou
     askedAt = Date.now();
     process.exitCode = INTERRUPTED_BY_USER;
     context.note(`Stopping. Press Ctrl-C again not to wait; \`multi2 show ${id}\` then says how to continue.`);
-    void lab.stopRun(id);
+    void stop();
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+}
+
+/** Follows what this command started, so Ctrl-C stops it. */
+export async function attend(context: CliContext, lab: LabApi, id: string, announcement: string): Promise<Run> {
+  onInterrupt(context, id, () => lab.stopRun(id));
   context.note(announcement);
   return follow(context, lab, id);
 }

@@ -3,10 +3,12 @@
 import { inspect } from 'node:util';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../contract/errors.ts';
+import { agentStageSchema } from '../../contract/experiment.ts';
 import { labVersion } from '../../io/package.ts';
 import { createContext, setOption } from './context.ts';
 import { addDataCommands } from './data.ts';
 import type { EvalOptions } from './eval.ts';
+import { addReportCommands } from './report-commands.ts';
 
 const BAD_INPUT = 2;
 
@@ -29,23 +31,24 @@ const context = createContext(() => program.opts().json === true);
 
 program
   .command('run')
-  .description('train and evaluate an experiment')
+  .description('train and evaluate an experiment, or the missing cells of a grid')
   .argument('<experiment>', 'a preset, such as quickstart or smoke, or a YAML or JSON file')
   .addOption(setOption('change a setting, as in lora.rank=8'))
+  .option('--reuse', 'take over the stages that earlier runs did with the same inputs, as a grid does')
   .addOption(nowOption())
-  .action(async (name: string, options: { set?: string[]; now?: boolean }) =>
+  .action(async (name: string, options: { set?: string[]; now?: boolean; reuse?: boolean }) =>
     (await import('./runs.ts')).run(context, name, options),
   );
 
 program
   .command('stop')
-  .description('stop a run at a checkpoint')
-  .argument('<id>', "a run's id, or its first characters")
+  .description('stop a run or a grid at a checkpoint')
+  .argument('<id>', "a run's id or its first characters, or a grid's id or name")
   .action(async (id: string) => (await import('./runs.ts')).stop(context, id));
 
 program
   .command('resume')
-  .description('continue a run from its checkpoint')
+  .description('continue a run from its checkpoint, or run what a grid lacks')
   .argument('<id>')
   .addOption(nowOption())
   .action(async (id: string, options: { now?: boolean }) => (await import('./runs.ts')).resume(context, id, options));
@@ -56,8 +59,13 @@ program
   .action(async () => (await import('./runs.ts')).list(context));
 
 program
+  .command('grids')
+  .description('list the grids, newest first')
+  .action(async () => (await import('./runs.ts')).grids(context));
+
+program
   .command('show')
-  .description("show a run's state and results")
+  .description('show the state and results of a run or a grid')
   .argument('<id>')
   .option('--follow', 'show its progress until it ends')
   .action(async (id: string, options: { follow?: boolean }) => (await import('./runs.ts')).show(context, id, options));
@@ -67,9 +75,7 @@ program
   .description("evaluate a finished run's agent")
   .argument('<id>')
   .addOption(
-    new Option('--stage <stage>', 'which agent')
-      .choices(['untrained', 'warmup', 'offline', 'online'])
-      .default('online'),
+    new Option('--stage <stage>', 'which agent (default: the last)').choices(agentStageSchema.options),
   )
   .addOption(
     new Option('--checkpoint <which>', "which adapter of an RL stage (default: the run's)").choices(['last', 'best']),
@@ -109,21 +115,19 @@ program
     (await import('./logprobs.ts')).logprobs(context, options),
   );
 
-program
-  .command('export')
-  .description("copy a run's adapters out, as PEFT folders")
-  .argument('<id>')
-  .addArgument(program.createArgument('<what>').choices(['adapters']))
-  .requiredOption('--out <folder>', 'where to write')
-  .action(async (id: string, _what: string, options: { out: string }) =>
-    (await import('./export.ts')).exportAdapters(context, id, options.out),
-  );
+addReportCommands(program, context);
 
 program
   .command('serve')
   .description('serve the lab to a browser on this machine')
   .option('--port <port>', '0 takes any free one', wholeNumber(0, 65535), 0)
   .action(async (options: { port: number }) => (await import('./serve.ts')).serve(context, options));
+
+program
+  .command('settings')
+  .description('list every setting, with its default and what it does')
+  .argument('[benchmark]', 'whose settings to include', 'textcraft')
+  .action(async (benchmark: string) => (await import('./settings.ts')).listSettings(context, benchmark));
 
 program
   .command('doctor')

@@ -1,11 +1,16 @@
 import { rmSync } from 'node:fs';
 import type { Run } from '../../contract/run.ts';
-import { presetOrFileExperiment } from '../experiments.ts';
+import { experimentOf, readSource } from '../experiments.ts';
+import { isGrid, planGrid } from '../grid-plan.ts';
+import { findGrid, listGrids, storeGrid } from '../grids.ts';
 import { openLab } from '../lab.ts';
 import { parseAssignment } from '../settings.ts';
+import { gridStatus } from '../studies.ts';
 import type { CliContext } from './context.ts';
 import { attend, checkOutcome, follow } from './follow.ts';
-import { describeRun, describeRuns } from './report.ts';
+import { runGrid, showGrid, stopGrid } from './grid.ts';
+import { describeRun, describeRuns } from './describe.ts';
+import { formatTable } from './terminal.ts';
 
 function conclude(context: CliContext, run: Run): void {
   checkOutcome(context, run, run);
@@ -15,11 +20,13 @@ function conclude(context: CliContext, run: Run): void {
 export async function run(
   context: CliContext,
   name: string,
-  options: { set?: string[]; now?: boolean },
+  options: { set?: string[]; now?: boolean; reuse?: boolean },
 ): Promise<void> {
-  const experiment = presetOrFileExperiment(name, (options.set ?? []).map(parseAssignment));
-  const lab = await openLab({ now: options.now });
-  const { id } = await lab.startExperiment(experiment);
+  const [source, overrides] = [readSource(name), (options.set ?? []).map(parseAssignment)];
+  if (isGrid(source)) return runGrid(context, storeGrid(context.workspace, planGrid(source, overrides)), options);
+  const experiment = experimentOf(source, overrides);
+  const lab = await openLab(options);
+  const { id } = await lab.startExperiment(experiment, options);
   const ended = await attend(context, lab, id, `Run ${id} (${experiment.name}). Ctrl-C stops it at a checkpoint.`);
   // Bad input that showed only during set-up: the run holds nothing, and what it downloaded is cached elsewhere.
   if (ended.error?.input && ended.progress?.stage === 'setup') rmSync(ended.folder, { recursive: true, maxRetries: 5 });
@@ -27,6 +34,8 @@ export async function run(
 }
 
 export async function resume(context: CliContext, id: string, options: { now?: boolean }): Promise<void> {
+  const grid = findGrid(context.workspace, id);
+  if (grid) return runGrid(context, grid, options);
   const lab = await openLab(options);
   const resumed = await lab.resumeRun(id);
   if (resumed.state === 'finished') return conclude(context, resumed);
@@ -34,17 +43,26 @@ export async function resume(context: CliContext, id: string, options: { now?: b
 }
 
 export async function show(context: CliContext, id: string, options: { follow?: boolean }): Promise<void> {
+  const grid = findGrid(context.workspace, id);
+  if (grid) return void showGrid(context, grid);
   const lab = await openLab();
   const shown = options.follow ? await follow(context, lab, id) : await lab.getRun(id);
   context.print(shown, describeRun(shown));
 }
 
 export async function stop(context: CliContext, id: string): Promise<void> {
-  const lab = await openLab();
-  await show(context, (await lab.stopRun(id)).id, { follow: true });
+  const [lab, grid] = [await openLab(), findGrid(context.workspace, id)];
+  for (const each of grid ? await stopGrid(context, grid) : [(await lab.stopRun(id)).id]) await follow(context, lab, each);
+  await show(context, id, {});
 }
 
 export async function list(context: CliContext): Promise<void> {
   const runs = await (await openLab()).listRuns();
   context.print(runs, describeRuns(runs));
+}
+
+export function grids(context: CliContext): void {
+  const all = listGrids(context.workspace).map((grid) => gridStatus(context.workspace, grid));
+  const rows = all.map(({ id, name, state, cells }) => [id, name, state, `${cells.filter((cell) => cell.state === 'finished').length}/${cells.length}`]);
+  context.print(all, rows.length > 0 ? formatTable([['Id', 'Name', 'State', 'Cells'], ...rows]) : 'No grids yet. Start one with: multi2 run smoke-study');
 }

@@ -2,7 +2,8 @@
   import type { Snippet } from 'svelte';
   import { MediaQuery } from 'svelte/reactivity';
   import type uPlot from 'uplot';
-  import { formatCount, formatMeasure } from '../format.ts';
+  import { formatCount } from '../../reports/format.ts';
+  import { formatMeasure } from '../format.ts';
   import { alignSeries, type ChartLook, createChart, type Series } from './chart.ts';
 
   interface Props extends ChartLook {

@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { EpisodeSummary } from '../../../contract/run.ts';
-  import { STAGE_TITLES } from '../../../reports/format.ts';
-  import { formatCount, splitName } from '../../format.ts';
+  import { formatCount, splitName, STAGE_TITLES } from '../../../reports/format.ts';
   import type { Choices } from '../../routes.ts';
   import Select from '../../ui/Select.svelte';
   import { OUTCOME_LOOKS } from './outcome.ts';

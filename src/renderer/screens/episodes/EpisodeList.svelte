@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { EpisodeSummary } from '../../../contract/run.ts';
-  import { STAGE_TITLES } from '../../../reports/format.ts';
-  import { splitName } from '../../format.ts';
+  import { splitName, STAGE_TITLES } from '../../../reports/format.ts';
   import Badge from '../../ui/Badge.svelte';
   import Button from '../../ui/Button.svelte';
   import { OUTCOME_LOOKS, outcomeOf } from './outcome.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { EpisodeSummary } from '../../../contract/run.ts';
-  import { STAGE_TITLES } from '../../../reports/format.ts';
-  import { formatCount, formatMeasure, splitName } from '../../format.ts';
+  import { formatCount, splitName, STAGE_TITLES } from '../../../reports/format.ts';
+  import { formatMeasure } from '../../format.ts';
   import { Query } from '../../lab/query.svelte.ts';
   import Badge from '../../ui/Badge.svelte';
   import Facts from '../../ui/Facts.svelte';

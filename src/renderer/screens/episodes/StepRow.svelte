@@ -10,6 +10,7 @@
 <li data-tone={looks.at(-1)?.tone}>
   <span class="note number">{number}</span>
   <div>
+    {#if step.thought}<pre class="muted">think: {step.thought}</pre>{/if}
     <pre class="command">{step.command || '(empty)'}</pre>
     <pre class="muted">{step.observation}</pre>
   </div>

@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { METHODS } from '../../../contract/methods.ts';
   import type { Result, RunSummary } from '../../../contract/run.ts';
-  import { formatDuration, formatInterval, formatPoints, STAGE_TITLES } from '../../../reports/format.ts';
-  import { formatMoment, splitName } from '../../format.ts';
+  import { formatDuration, formatInterval, formatPoints, splitName, STAGE_TITLES } from '../../../reports/format.ts';
+  import { formatMoment } from '../../format.ts';
   import { runLink } from '../../routes.ts';
   import Button from '../../ui/Button.svelte';
   import StateBadge from '../../ui/StateBadge.svelte';
@@ -37,7 +38,7 @@
         <tr>
           <th scope="row">
             <a href={runLink(run.id)}>{run.name}</a>
-            <div class="note">{run.benchmark} · {run.model} · seed {run.seed}</div>
+            <div class="note">{METHODS[run.method].title} · {run.benchmark} · {run.model} · seed {run.seed}</div>
           </th>
           <td><StateBadge state={run.state} /></td>
           <td class="number">{@render performance(run.results.at(-1))}</td>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Result, Run } from '../../../contract/run.ts';
-  import { formatChange, formatInterval, formatPercent, formatPoints, STAGE_TITLES } from '../../../reports/format.ts';
-  import { formatCount, phaseColor, splitName } from '../../format.ts';
+  import { formatChange, formatCount, formatInterval, formatPercent, formatPoints, splitName, STAGE_TITLES } from '../../../reports/format.ts';
+  import { phaseColor } from '../../format.ts';
   import { runLink } from '../../routes.ts';
   import Section from '../../ui/Section.svelte';
   import StageName from '../../ui/StageName.svelte';

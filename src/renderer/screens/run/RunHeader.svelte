@@ -2,7 +2,7 @@
   import Play from '@lucide/svelte/icons/play';
   import Square from '@lucide/svelte/icons/square';
   import { isLive, isResumable, type Run } from '../../../contract/run.ts';
-  import { formatDuration } from '../../../reports/format.ts';
+  import { formatDuration, methodTitle } from '../../../reports/format.ts';
   import { formatMoment } from '../../format.ts';
   import { Action } from '../../lab/action.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -20,7 +20,7 @@
       <StateBadge state={run.state} />
     </div>
     <p class="muted">
-      {run.benchmark} · {run.model} · seed {run.seed} · started {formatMoment(run.createdAt)} ·
+      {methodTitle(run.experiment)} · {run.benchmark} · {run.model} · seed {run.seed} · started {formatMoment(run.createdAt)} ·
       {formatDuration(run.elapsedSeconds)}
     </p>
   </div>

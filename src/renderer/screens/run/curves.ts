@@ -34,7 +34,7 @@ export function extendCurves(curves: RunCurves, page: MetricPage): RunCurves {
 export function stageCurves(curves: RunCurves, stage: Stage): (Curve & { title: string })[] {
   return (Object.keys(METRICS) as MetricName[]).flatMap((metric) => {
     const curve = curves.stages[stage]?.[metric];
-    return curve && metric !== 'validationPerformance' ? [{ ...curve, title: METRICS[metric] }] : [];
+    return curve && !metric.startsWith('validation') ? [{ ...curve, title: METRICS[metric] }] : [];
   });
 }
 

@@ -1,5 +1,5 @@
 import { isResumable, type Result, type Run, type RunSummary } from '../../contract/run.ts';
-import { formatChange, formatDuration, formatGigabytes, formatInterval, formatPercent, formatPoints, STAGE_TITLES } from '../../reports/format.ts';
+import { formatChange, formatDuration, formatGigabytes, formatInterval, formatPercent, formatPoints, methodTitle, STAGE_TITLES } from '../../reports/format.ts';
 import { formatTable } from './terminal.ts';
 
 function resultTable(results: Result[]): string {
@@ -33,7 +33,7 @@ function resultTable(results: Result[]): string {
 export function describeRun(run: Run): string {
   const lines = [
     `Run ${run.id} (${run.name}): ${run.state}`,
-    `${run.model} on ${run.benchmark}, seed ${run.seed}`,
+    `${methodTitle(run.experiment)} with ${run.model} on ${run.benchmark}, seed ${run.seed}`,
     `${formatDuration(run.elapsedSeconds)}, ${formatGigabytes(run.peakMemoryBytes)} at most, in ${run.folder}`,
   ];
   if (run.progress) {
@@ -41,8 +41,10 @@ export function describeRun(run: Run): string {
     lines.push(`${STAGE_TITLES[stage]}: ${activity}${total > 0 ? ` ${done}/${total}` : ''}`);
   }
   if (run.results.length > 0) lines.push('', resultTable(run.results));
+  if (run.oracles.length > 0) lines.push('', 'Diagnostics with the expert in one role, which are not scores:', resultTable(run.oracles));
+  if (run.reused.length > 0) lines.push('', `Reused from other runs: ${run.reused.join('; ')}.`);
   const truncated = run.results.reduce((sum, result) => sum + result.truncatedCalls, 0);
-  if (truncated > 0) lines.push('', `${truncated} calls lost their oldest turns to fit agent.contextTokens.`);
+  if (truncated > 0) lines.push('', `${truncated} calls lost their oldest turns to fit the context.`);
   if (run.error) lines.push('', run.error.message);
   if (isResumable(run.state)) lines.push('', `Continue with: multi2 resume ${run.id}`);
   return lines.join('\n');
@@ -55,6 +57,7 @@ export function describeRuns(runs: RunSummary[]): string {
     return [
       run.id,
       run.name,
+      run.method,
       run.state + (run.progress ? ` (${STAGE_TITLES[run.progress.stage]})` : ''),
       run.benchmark,
       new Date(run.createdAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }),
@@ -62,5 +65,5 @@ export function describeRuns(runs: RunSummary[]): string {
       latest.map(({ split, performance }) => `${split} ${performance === null ? '-' : formatPoints(performance)}`).join(', '),
     ];
   });
-  return formatTable([['Id', 'Name', 'State', 'Benchmark', 'Created', 'Time', 'Performance'], ...rows]);
+  return formatTable([['Id', 'Name', 'Method', 'State', 'Benchmark', 'Created', 'Time', 'Performance'], ...rows]);
 }

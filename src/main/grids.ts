@@ -1,0 +1,113 @@
+// A stored grid is only its list of cells. A cell's run is whichever has its settings, so grids share their runs.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../contract/errors.ts';
+import { experimentSchema, type Experiment } from '../contract/experiment.ts';
+import type { Cell, GridPlan } from '../contract/grid.ts';
+import type { RunState } from '../contract/run.ts';
+import { runStatus } from '../runs/attempts.ts';
+import { readJson, refuseNewer, writeJson } from '../runs/files.ts';
+import { listRunFolders, readRunRecord, type RunFolder } from '../runs/folder.ts';
+import type { Workspace } from '../runs/workspace.ts';
+
+const GRID_VERSION = 1;
+
+const storedSchema = z.object({
+  version: z.literal(GRID_VERSION),
+  name: z.string(),
+  /** When it was last run, which makes it the one that its name means. */
+  createdAt: z.iso.datetime(),
+  cells: z.array(z.object({ variant: z.string(), experiment: experimentSchema })),
+});
+
+export interface StoredGrid extends GridPlan {
+  id: string;
+  createdAt: string;
+}
+
+export interface FoundRun {
+  folder: RunFolder;
+  createdAt: string;
+  experiment: Experiment;
+  state: RunState;
+}
+
+const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+/** Names and descriptions change no result. */
+const settingsKey = (experiment: Experiment): string => hashOf({ ...experiment, name: '', description: '' });
+
+const pathOf = ({ grids }: Workspace, id: string, ending: 'json' | 'stop'): string => join(grids, `${id}.${ending}`);
+
+export function storeGrid(workspace: Workspace, plan: GridPlan): StoredGrid {
+  const [id, createdAt] = [hashOf(plan).slice(0, 10), new Date().toISOString()];
+  writeJson(pathOf(workspace, id, 'json'), { version: GRID_VERSION, createdAt, ...plan });
+  return { id, createdAt, ...plan };
+}
+
+/** Newest first. */
+export function listGrids(workspace: Workspace): StoredGrid[] {
+  const files = existsSync(workspace.grids) ? readdirSync(workspace.grids) : [];
+  return files
+    .flatMap((file) => /^(\w+)\.json$/.exec(file)?.[1] ?? [])
+    .map((id) => {
+      const path = pathOf(workspace, id, 'json');
+      const stored = readJson(path);
+      refuseNewer(stored, GRID_VERSION, path);
+      const grid = storedSchema.safeParse(stored).data;
+      if (grid) return { id, ...grid };
+      throw new InputError(`${path} is damaged. Delete it and run the grid's file again: its runs are kept.`);
+    })
+    .sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+}
+
+/** By its id, or the newest of that name. */
+export function findGrid(workspace: Workspace, reference: string): StoredGrid | undefined {
+  return listGrids(workspace).find(({ id, name }) => id === reference || name === reference);
+}
+
+export function setStopRequest(workspace: Workspace, id: string, wanted: boolean): void {
+  if (wanted) writeFileSync(pathOf(workspace, id, 'stop'), '');
+  else rmSync(pathOf(workspace, id, 'stop'), { force: true });
+}
+
+export const hasStopRequest = (workspace: Workspace, id: string): boolean => existsSync(pathOf(workspace, id, 'stop'));
+
+/** Every run that can be read, newest first. */
+export function findRuns(workspace: Workspace): FoundRun[] {
+  const runs = listRunFolders(workspace.runs).flatMap((folder) => {
+    try {
+      return { folder, ...readRunRecord(folder), state: runStatus(folder).state };
+    } catch (error) {
+      if (error instanceof InputError) return [];
+      throw error;
+    }
+  });
+  return runs.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+}
+
+/** When the user's own files behind an experiment last changed. An earlier run is not of the same inputs. */
+function inputsChangedAt({ datasets }: Workspace, { model, data, benchmark }: Experiment): number {
+  const paths = [
+    ...(isAbsolute(model) && existsSync(model) ? readdirSync(model).map((file) => join(model, file)) : []),
+    ...(data.dataset === undefined ? [] : [join(datasets, data.dataset)]),
+    ...(benchmark.name === 'module' && benchmark.path ? [benchmark.path] : []),
+  ];
+  return Math.max(0, ...paths.map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0));
+}
+
+/** Each cell's run: a finished one if there is any, or else the newest. */
+export function runsOfCells(workspace: Workspace, cells: readonly Cell[], runs = findRuns(workspace)): (FoundRun | undefined)[] {
+  const byKey = new Map<string, FoundRun[]>();
+  for (const run of runs) {
+    const key = settingsKey(run.experiment);
+    byKey.set(key, [...(byKey.get(key) ?? []), run]);
+  }
+  return cells.map(({ experiment }) => {
+    const since = inputsChangedAt(workspace, experiment);
+    const matching = byKey.get(settingsKey(experiment))?.filter(({ createdAt }) => Date.parse(createdAt) + 1 >= since);
+    return matching?.find(({ state }) => state === 'finished') ?? matching?.at(0);
+  });
+}

@@ -1,0 +1,47 @@
+import type { TopLevelSpec } from 'vega-lite';
+import type { ReportSettings } from '../contract/report.ts';
+import type { Estimate } from './seeds.ts';
+import type { Sample, Slice } from './study.ts';
+
+/** One line of the CSV behind a table or figure. */
+export type Datum = Record<string, string | number | undefined>;
+
+/** `detail` is set small, under or after the text. */
+export interface TableCell {
+  text: string;
+  detail?: string;
+  best?: boolean;
+}
+
+interface Artefact {
+  /** Names its files. */
+  id: string;
+  title: string;
+  notes: string[];
+  data: Datum[];
+}
+
+export interface Table extends Artefact {
+  header: string[];
+  /** How many leading columns hold words, and so are flush left. */
+  labels: number;
+  sections: { title: string; rows: (string | TableCell)[][] }[];
+}
+
+export interface Figure extends Artefact {
+  /** One unit is one point. */
+  spec: TopLevelSpec;
+  wide: boolean;
+}
+
+export type Layout = Pick<ReportSettings, 'paper' | 'width'>;
+
+export function estimateData(name: string, estimate?: Estimate): Datum {
+  return { [name]: estimate?.value, [`${name}Low`]: estimate?.interval[0], [`${name}High`]: estimate?.interval[1] };
+}
+
+export function sampleData({ model, benchmark, split }: Slice, sample: Sample): Datum {
+  const { group, seeds, tasks, performance } = sample;
+  const counts = { seeds: seeds.length, tasks: tasks.length };
+  return { source: 'ours', model, benchmark, split, variant: group.variant, ...counts, ...estimateData('performance', performance) };
+}

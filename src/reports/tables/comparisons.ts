@@ -1,0 +1,144 @@
+// The paper's tables beside the main one.
+import { METHODS } from '../../contract/methods.ts';
+import { estimateData, sampleData } from '../artefacts.ts';
+import { atDifficulty, DIFFICULTIES, difficultyNotes } from '../difficulty.ts';
+import { formatChange, formatCount } from '../format.ts';
+import { PAPER_ABLATIONS, PAPER_ADAPTATION, PAPER_TOKENS } from '../paper.ts';
+import { probabilityOfImprovement } from '../seeds.ts';
+import { ablationsIn, groupBy, methodsIn, sampleOf, type Sample, type Slice } from '../study.ts';
+import type { SlicedTable } from './by-slice.ts';
+import { changeCell, NONE, paired, scoreCell } from './cells.ts';
+
+interface Cost {
+  performance: number;
+  tokens: number;
+}
+
+/** (P / N) / (P_ReAct / N_ReAct). Undefined if ReAct scores 0. */
+export function tokenEfficiency(own: Cost, react: Cost | undefined): number | undefined {
+  return react?.performance ? own.performance / own.tokens / (react.performance / react.tokens) : undefined;
+}
+
+const costOf = (sample: Sample): Cost => ({ performance: sample.performance.value, tokens: sample.meanOf('tokens') });
+
+export function efficiencyOf(sample: Sample, { samples }: Slice): number | undefined {
+  const react = samples.find(({ group }) => group.experiment.method === 'react');
+  return tokenEfficiency(costOf(sample), react && costOf(react));
+}
+
+export const EFFICIENCY: SlicedTable = {
+  id: 'token-efficiency',
+  title: 'Token efficiency',
+  header: ['Method', 'n', 'Performance', 'Tokens', 'Computed', 'Efficiency'],
+  labels: 1,
+  notes: () => [
+    'Tokens are the prompt and output of every call in an episode; computed are those left after prefix reuse.',
+    "Efficiency is performance per token over ReAct's, and undefined where ReAct is absent or scores 0.",
+  ],
+  samples: methodsIn,
+  lines(sample, slice, unlike) {
+    const [tokens, computedTokens] = [sample.meanOf('tokens'), sample.meanOf('computedTokens')];
+    const efficiency = efficiencyOf(sample, slice);
+    const cells = [sample.group.variant, sample.n, scoreCell(sample, unlike), formatCount(tokens), formatCount(computedTokens), efficiency?.toFixed(3) ?? NONE];
+    return [{ cells, datum: { ...sampleData(slice, sample), tokens, computedTokens, efficiency } }];
+  },
+  paper: [
+    {
+      title: 'Llama-3.1 8B, ScienceWorld ID',
+      lines: PAPER_TOKENS.map(({ method, ...cost }) => {
+        const [variant, efficiency] = [METHODS[method].title, tokenEfficiency(cost, PAPER_TOKENS[0])];
+        return {
+          cells: [variant, NONE, cost.performance.toFixed(2), formatCount(cost.tokens), NONE, efficiency?.toFixed(3) ?? NONE],
+          datum: { model: 'Llama-3.1 8B', benchmark: 'scienceworld', split: 'id', variant, ...cost, efficiency },
+        };
+      }),
+    },
+  ],
+};
+
+export const ABLATIONS: SlicedTable = {
+  id: 'ablations',
+  title: 'Ablations',
+  header: ['Variant', 'n', 'Performance', 'Change', 'P(better)'],
+  labels: 1,
+  notes: () => [
+    "The change is from each section's first row, paired on the same seeds and tasks.",
+    'P(better) is the chance of beating that row on a task, with a tie as half.',
+  ],
+  samples: ablationsIn,
+  lines(sample, slice, unlike) {
+    const pair = sample === slice.samples[0] ? undefined : paired(slice.samples[0], sample);
+    const improvement = pair && probabilityOfImprovement(pair.after.matrix, pair.before.matrix);
+    const change = changeCell(pair?.change);
+    if (pair && pair.after.n !== sample.n) change.detail += ` n = ${pair.after.n}`;
+    const cells = [sample.group.variant, sample.n, scoreCell(sample, unlike), change, improvement?.toFixed(2) ?? NONE];
+    return [{ cells, datum: { ...sampleData(slice, sample), ...estimateData('change', pair?.change), improvement } }];
+  },
+  paper: (['ID', 'OOD'] as const).map((split) => ({
+    title: `Qwen-2.5 3B, ScienceWorld ${split}`,
+    lines: PAPER_ABLATIONS.map(({ method, [split]: performance }, index) => {
+      const [variant, change] = [METHODS[method].title, performance - PAPER_ABLATIONS[0][split]];
+      return {
+        cells: [variant, NONE, performance.toFixed(2), index > 0 ? formatChange(change) : NONE, NONE],
+        datum: { model: 'Qwen-2.5 3B', benchmark: 'scienceworld', split: split.toLowerCase(), variant, performance, change },
+      };
+    }),
+  })),
+};
+
+/** A sample beside the same agent before its online stage, for each difficulty and for all tasks. */
+export function adaptationOf(sample: Sample, { split }: Slice): ({ difficulty: string } & NonNullable<ReturnType<typeof paired>>)[] {
+  const earlier = sampleOf(sample.group, split, sample.group.experiment.method === 'grpo' ? 'warmup' : 'offline');
+  return [...DIFFICULTIES, 'All' as const].flatMap((difficulty) => {
+    const part = difficulty === 'All' ? sample : atDifficulty(sample, difficulty);
+    const pair = earlier && part && paired(earlier, part);
+    return pair ? { difficulty, ...pair } : [];
+  });
+}
+
+const relativeGain = (before: number, after: number): number | undefined => (before > 0 ? (100 * (after - before)) / before : undefined);
+const gainText = (gain?: number): string => (gain === undefined ? NONE : `${formatChange(gain)}%`);
+
+export const ADAPTATION: SlicedTable = {
+  id: 'online-adaptation',
+  title: 'Before and after online adaptation',
+  header: ['Method', 'Difficulty', 'n', 'Before', 'After', 'Change', 'Relative gain'],
+  labels: 2,
+  notes: (slices) => ['The change is paired on the same seeds and tasks.', ...difficultyNotes(slices)],
+  samples: methodsIn,
+  lines: (sample, slice) =>
+    adaptationOf(sample, slice).map(({ difficulty, before, after, change }) => {
+      const gain = relativeGain(before.performance.value, after.performance.value);
+      return {
+        cells: [sample.group.variant, difficulty, after.n, scoreCell(before), scoreCell(after), changeCell(change), gainText(gain)],
+        datum: { ...sampleData(slice, after), difficulty, ...estimateData('before', before.performance), ...estimateData('change', change), gain },
+      };
+    }),
+  paper: Object.entries(PAPER_ADAPTATION).map(([split, levels]) => ({
+    title: split,
+    lines: levels.map(([before, performance], level) => {
+      const [difficulty, gain] = [DIFFICULTIES[level], relativeGain(before, performance)];
+      return {
+        cells: ['Multi²', difficulty, NONE, before.toFixed(2), performance.toFixed(2), formatChange(performance - before), gainText(gain)],
+        datum: { split: split.toLowerCase(), variant: 'Multi²', difficulty, before, performance, gain },
+      };
+    }),
+  })),
+};
+
+const kindOfTask = (taskId: string): string => taskId.split(':')[0];
+
+export const SCIENCEWORLD_TASKS: SlicedTable = {
+  id: 'scienceworld-tasks',
+  title: 'Each ScienceWorld task',
+  header: ['Method', 'Task', 'n', 'Performance'],
+  labels: 2,
+  notes: () => [],
+  samples: (slice) => (slice.benchmark === 'scienceworld' ? methodsIn(slice) : []),
+  lines: (sample, slice) =>
+    groupBy(sample.tasks, (id) => [kindOfTask(id)]).flatMap(([first]) => {
+      const task = kindOfTask(first);
+      const part = sample.where(({ taskId }) => kindOfTask(taskId) === task);
+      return part ? { cells: [sample.group.variant, task, part.n, scoreCell(part)], datum: { ...sampleData(slice, part), task } } : [];
+    }),
+};

@@ -1,0 +1,74 @@
+// What the paper does not measure.
+import { ORACLES } from '../../contract/experiment.ts';
+import { estimateData, sampleData } from '../artefacts.ts';
+import { formatPercent } from '../format.ts';
+import { PAPER_FAILURES } from '../paper.ts';
+import { sampleOf, type Sample } from '../study.ts';
+import type { SlicedTable } from './by-slice.ts';
+import { NONE, scoreCell } from './cells.ts';
+
+export const RATES: SlicedTable = {
+  id: 'invalid-and-looping',
+  title: 'Invalid and looping actions',
+  header: ['Method', 'n', 'Performance', 'Invalid', 'Looping'],
+  labels: 1,
+  notes: () => ['Shares of all steps. A looping step repeats an action from the same observation, with no progress since.'],
+  samples: ({ samples }) => samples,
+  lines(sample, slice, unlike) {
+    const [invalidRate, loopRate] = [sample.meanOf('invalidRate'), sample.meanOf('loopRate')];
+    const cells = [sample.group.variant, sample.n, scoreCell(sample, unlike), formatPercent(invalidRate), formatPercent(loopRate)];
+    return [{ cells, datum: { ...sampleData(slice, sample), invalidRate, loopRate } }];
+  },
+};
+
+export const BLAME_NOTE =
+  "A failure is the executor's if the expert meets its first unmet sub-goal from the same state, and otherwise the planner's.";
+
+/** Undefined where no failure could be put down to a role. */
+export function failuresOf({ scores }: Sample): { failures: number; planner: number; executor: number } | undefined {
+  const failed = scores.flat().filter(({ score }) => score < 1);
+  const [planner, executor] = ['planner', 'executor'].map((role) => failed.filter(({ blame }) => blame === role).length);
+  return planner + executor > 0 ? { failures: failed.length, planner, executor } : undefined;
+}
+
+export const FAILURES: SlicedTable = {
+  id: 'failure-causes',
+  title: 'Causes of failure',
+  header: ['Method', 'n', 'Failures', 'Planner', 'Executor'],
+  labels: 1,
+  notes: () => [BLAME_NOTE],
+  samples: ({ samples }) => samples,
+  lines(sample, slice) {
+    const counts = failuresOf(sample);
+    if (!counts) return [];
+    return [{ cells: [sample.group.variant, sample.n, ...Object.values(counts).map(String)], datum: { ...sampleData(slice, sample), ...counts } }];
+  },
+  paper: Object.entries(PAPER_FAILURES).map(([split, [failures, planner]]) => ({
+    title: `ALFWorld ${split}`,
+    lines: [
+      {
+        cells: ['Multi²', NONE, String(failures), String(planner), NONE],
+        datum: { benchmark: 'alfworld', split: split.toLowerCase(), variant: 'Multi²', failures, planner },
+      },
+    ],
+  })),
+};
+
+export const ORACLE_SWAP: SlicedTable = {
+  id: 'oracle-swap',
+  title: 'Oracle swap',
+  header: ['Method', 'n', 'Both learnt', "Expert's sub-goals", "Expert's execution"],
+  labels: 1,
+  notes: () => ['In the last two columns the expert plays one role. They are diagnostics, and not scores.'],
+  samples: ({ samples }) => samples,
+  lines(sample, slice, unlike) {
+    const swaps = ORACLES.map((oracle) => sampleOf(sample.group, slice.split, oracle));
+    if (!swaps.some(Boolean)) return [];
+    const cells = swaps.map((swap) => {
+      const cell = scoreCell(swap);
+      return swap && swap.n !== sample.n ? { ...cell, detail: `${cell.detail} n = ${swap.n}` } : cell;
+    });
+    const data = ORACLES.map((oracle, index) => estimateData(oracle, swaps[index]?.performance));
+    return [{ cells: [sample.group.variant, sample.n, scoreCell(sample, unlike), ...cells], datum: Object.assign(sampleData(slice, sample), ...data) }];
+  },
+};
