@@ -8,7 +8,7 @@ data:
   mistakeRate: 0.08
   lengthBalance: 0
 agent:
-  patience: 4
+  patience: 5
   maxPlannerTokens: 80
   maxExecutorTokens: 24
 planner:

@@ -14,7 +14,7 @@ data:
   episodes: 56
   mistakeRate: 0.1
 agent:
-  patience: 4
+  patience: 5
   maxPlannerTokens: 48
   maxExecutorTokens: 24
 planner:

@@ -3,25 +3,26 @@ description: The quickstart's training on TextCraft, tested on seen goals as wel
 benchmark:
   name: textcraft
 data:
-  episodes: 480
+  episodes: 450
 agent:
-  patience: 4
+  patience: 3
+  maxPlannerTokens: 320
 planner:
-  updates: 480
-  wholeShare: 0.25
+  updates: 450
+  wholeShare: 0.3
 warmup:
   updates: 75
 critic:
-  fitSegments: 140
+  fitSegments: 120
 offline:
-  updates: 10
+  updates: 8
   batchSize: 4
 online:
   rounds: 1
-  episodesPerRound: 8
-  updatesPerRound: 8
+  episodesPerRound: 6
+  updatesPerRound: 6
   batchSize: 4
 evaluation:
   splits: [id, ood]
   tasks: 100
-  validationTasks: 12
+  validationTasks: 8

@@ -72,7 +72,7 @@ const data = z.strictObject({
 const agent = z.strictObject({
   maxSteps: count(50, 'Steps in an episode. Paper: 50'),
   maxSubgoalSteps: count(20, 'Steps for one sub-goal, after which the planner is called again'),
-  patience: count(0, 'Refused or looping steps in a row after which the agent gives up, to save time; 0 never. Paper: 0', 0),
+  patience: count(0, 'Refused or looping steps after which the agent gives up, to save time; 0 never. Paper: 0', 0),
   plannerHistory: z.enum(['all', 'latest']).default('all').describe("Earlier states in the planner's context"),
   maxPlannerTokens: count(400, 'Longest output of the planner'),
   maxExecutorTokens: count(64, 'Longest output of the executor'),

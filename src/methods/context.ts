@@ -113,7 +113,7 @@ export class Contexts {
     return [...this.tokenizer.encode(text), this.tokenizer.eos];
   }
 
-  /** Keeps the instruction, the goal and the present state, and as many of the latest turns as leave room to answer. */
+  /** Keeps the instruction, the goal and the present state, and latest turns that leave room to answer. */
   private fit(instruction: string, goal: string, turns: readonly Tokens[], state: Tokens, answer: number): Context {
     const head = [...this.tokenizer.start, ...this.tokenizer.encode(instruction), ...this.tokenizer.encode(goal)];
     const needed = head.length + state.length + answer;
@@ -121,9 +121,13 @@ export class Contexts {
       const start = JSON.stringify(goal.slice(0, 60));
       throw new InputError(`The model's window holds ${this.window} tokens, and a call for ${start} needs ${needed}.`);
     }
-    let room = Math.min(this.settings.contextTokens, this.window) - needed;
-    let first = turns.length;
-    while (first > 0 && turns[first - 1].length <= room) room -= turns[--first].length;
+    // Dropping a turn at every call would leave no prefix to reuse, so each overflow drops half of the history.
+    const budget = Math.min(this.settings.contextTokens, this.window) - head.length - answer;
+    let [first, size] = [0, 0];
+    for (const [index, { length }] of [...turns, state].entries()) {
+      size += length;
+      if (size > budget) while (first < index && size > budget / 2) size -= turns[first++].length;
+    }
     return { prompt: [...head, ...turns.slice(first).flat(), ...state], truncated: first > 0 };
   }
 }

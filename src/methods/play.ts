@@ -20,7 +20,7 @@ export class Play {
   private done = false;
   private best = 0;
   private turns = 0;
-  /** Refused or looping steps in a row. */
+  /** Refused or looping steps. */
   private wasted = 0;
   private readonly tried = new Set<string>();
   private readonly states: Set<string | undefined>;
@@ -69,7 +69,7 @@ export class Play {
     this.observation = observation;
     this.pass();
     const looping = tried.size === tried.add(attempt).size;
-    this.wasted = valid && !looping ? 0 : this.wasted + 1;
+    if (!valid || looping) this.wasted++;
     return { command, observation, score, valid, looping };
   }
 }

@@ -33,9 +33,9 @@ it('reports counts, failed commands, what it left out and the overlap with test 
 it('cuts by the recursive rule when asked to', async () => {
   const { episodes } = await imported(saved('rows.jsonl', jsonl(ROWS)), { rule: 'recursive' });
   expect(episodes[0].segments.map(({ subgoal }) => subgoal)).toEqual([
-    'C. get 12 brick',
-    'B. craft 1 bricks using 4 brick x3',
-    'A. craft 6 brick slab using 3 bricks x1',
+    'C. 12 brick: get',
+    'B. 3 bricks using 4 brick; 3/1 x3',
+    'A. 1 brick slab using 3 bricks; x1',
   ]);
 });
 

@@ -109,6 +109,15 @@ describe('lockstep', () => {
     expect(batches).toEqual([[0, 1, 2], [0, 2, 3], [2]]);
   });
 
+  it('starts more jobs only once few enough are left', async () => {
+    const batches: number[][] = [];
+    const jobs = [1, 2, 3, 1, 1].map((calls, job): Job => async (generate) => {
+      for (let call = 0; call < calls; call++) await generate(adapter, request(job));
+    });
+    await runInLockstep(recorder(batches), jobs, 3, 1);
+    expect(batches).toEqual([[0, 1, 2], [1, 2], [2, 3, 4]]);
+  });
+
   it('winds up every job before it throws', async () => {
     let closed = 0;
     const endless: Job = async (generate) => {

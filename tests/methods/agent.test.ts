@@ -71,8 +71,8 @@ describe('the agent loop', () => {
     expect(rollout.segments.map(({ met }) => met)).toEqual([true, false]);
   });
 
-  it('gives up after as many wasted steps in a row as its patience allows', async () => {
-    const { commands } = await play(['go', 'x; False', 'add; False', 'y; False', 'z; False', 'add; False'], { patience: 2 });
+  it('gives up after as many wasted steps as its patience allows', async () => {
+    const { commands } = await play(['go', 'x; False', 'add; False', 'y; False', 'z; False', 'add; False'], { patience: 3 });
     expect(commands).toEqual(['x', 'add', 'y', 'z']);
   });
 
@@ -86,8 +86,17 @@ describe('the agent loop', () => {
   it('drops the oldest turns of a long context, never its instruction or goal, and counts that', async () => {
     const script = ['goal', ...['one', 'two', 'three', 'four'].map((command) => `${command}; False`)];
     const { rollout, prompts } = await play(script, { maxSteps: 4, contextTokens: 160, maxExecutorTokens: 20, maxPlannerTokens: 20 });
-    expect(read(prompts.executor[3])).toMatch(/Carry out.*\ngoal\nno\n#1\ntwo; False.*three; False/s);
+    expect(read(prompts.executor[3])).toMatch(/Carry out.*\ngoal\nno\n#1\nthree; False/s);
     expect(rollout.usage.truncatedCalls).toBe(1);
+  });
+
+  it('drops them in blocks, so that most calls extend the one before', async () => {
+    const script = ['goal', ...Array.from({ length: 50 }, (_, step) => `try ${step}; False`)];
+    const { rollout, prompts } = await play(script, { maxSubgoalSteps: 50, contextTokens: 560 });
+    const texts = prompts.executor.map(read);
+    expect(rollout.usage.truncatedCalls).toBeGreaterThan(25);
+    expect(Math.max(...texts.map(({ length }) => length))).toBeLessThanOrEqual(560 - 64);
+    expect(texts.slice(1).filter((text, before) => !text.startsWith(texts[before])).length).toBeLessThan(8);
   });
 });
 

@@ -53,7 +53,7 @@ describe.each(['adapt', 'agenttraj'])('splits with %s cycles', async (cycles) =>
   });
 });
 
-const PLAN = ['A. 1 brick slab using 3 bricks; x1 > B. 3 bricks', 'B. 3 bricks using 4 brick; 3/1 x3 > C. 12 brick', 'C. 12 brick: get'].join('\n');
+const PLAN = ['A. 1 brick slab using 3 bricks; x1 > B=3 bricks', 'B. 3 bricks using 4 brick; 3/1 x3 > C=12 brick', 'C. 12 brick: get'].join('\n');
 
 describe('demonstrations', () => {
   const benchmark = textcraft();
@@ -67,9 +67,9 @@ describe('demonstrations', () => {
     ]);
     const [bricks, slab] = ['craft bricks using 4 brick', 'craft brick slab using 3 bricks'];
     expect(outline(segments)).toEqual([
-      ['C. get 64 brick', 'get 64 brick; true'],
-      [`B. ${bricks} x3`, `${bricks}; false`, `${bricks}; false`, `${bricks}; true`],
-      [`A. ${slab} x1`, `${slab}; true`],
+      ['C. 12 brick: get', 'get 64 brick; true'],
+      ['B. 3 bricks using 4 brick; 3/1 x3', `${bricks}; false`, `${bricks}; false`, `${bricks}; true`],
+      ['A. 1 brick slab using 3 bricks; x1', `${slab}; true`],
     ]);
   });
 
@@ -81,7 +81,7 @@ describe('demonstrations', () => {
   it('fill a tag the same way however the recipes are listed', async () => {
     for (let variation = 0; variation < 10; variation++) {
       const { segments } = await benchmark.demonstrate({ id: `chest:${variation}` }, CLEAN);
-      expect(segments.at(-1).subgoal).toBe('A. craft chest using 8 oak planks x1');
+      expect(segments.at(-1).subgoal).toBe('A. 1 chest using 8 oak planks; x1');
     }
   });
 
@@ -151,9 +151,9 @@ describe('cutting a recording', async () => {
       PLAN,
     );
     expect(segments.map(({ subgoal, observation }) => [subgoal, observation])).toEqual([
-      ['C. get 12 brick', ''],
-      [`B. ${BRICKS} x3`, 'Got 8 brick'],
-      [`A. ${SLAB} x1`, 'Crafted 1 minecraft:bricks'],
+      ['C. 12 brick: get', ''],
+      ['B. 3 bricks using 4 brick; 3/1 x3', 'Got 8 brick'],
+      ['A. 1 brick slab using 3 bricks; x1', 'Crafted 1 minecraft:bricks'],
     ]);
     const mistakes = stepsOf({ segments }).filter(({ mistake }) => mistake);
     expect(mistakes.map(({ command }) => command)).toEqual(['get 3 bricks', SLAB]);

@@ -107,6 +107,9 @@ describe('the judge', () => {
   const ACQUIRE = 'acquire needed items (may need: 1 bricks (need craft), 2 planks) for brick slab';
   it.each([
     ['recursive', 'C. get 64 sand', ['get 60 sand', 'get 4 sand'], true],
+    ['recursive', 'C. 12 sand: get', ['get 64 sand'], true],
+    ['recursive', 'B. 2 bricks using 4 brick; 2/1 x2 > C=8 brick', [BRICKS, BRICKS], true],
+    ['recursive', 'B. 2 bricks using 4 brick; 2/1 x2', [BRICKS], false],
     ['recursive', 'get 64 sand', ['get 63 sand'], false],
     ['recursive', 'get 64 brick', [], false],
     ['recursive', 'get 0 sand', ['get 0 sand'], false],

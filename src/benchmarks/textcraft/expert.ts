@@ -2,14 +2,14 @@ import type { DemonstrationOptions, Task } from '../../contract/benchmark.ts';
 import type { TextcraftSettings } from '../../contract/benchmarks/textcraft.ts';
 import type { Episode, Move, Segment, Step } from '../../contract/episode.ts';
 import { Random } from '../../contract/random.ts';
-import { craftText } from './commands.ts';
+import { craftText, parseCommand } from './commands.ts';
 import { parseSubgoal, type PlanLine, planText, subgoalText } from './form.ts';
 import { Game } from './game.ts';
 import { judge } from './judge.ts';
 import { refusedCommand } from './mistakes.ts';
 import { paperSegments } from './paper.ts';
 import type { RecipeBook } from './recipes.ts';
-import { solve } from './solver.ts';
+import { solve, stackGetText } from './solver.ts';
 import { type Listing, listingOf, taskText } from './tasks.ts';
 
 /** The shares of mistakes that raise the flag too early, and that fail to raise it. */
@@ -98,9 +98,11 @@ class Expert {
   }
 }
 
-/** A recursive sub-goal is a command and a count. */
+/** A recursive sub-goal comes to a command and a count. */
 export function* follow(subgoal: string): Generator<Move, void, string> {
-  const { command, repeats } = parseSubgoal(subgoal);
+  const { command: written, repeats } = parseSubgoal(subgoal);
+  const parsed = parseCommand(written);
+  const command = parsed.kind === 'get' ? stackGetText(parsed) : written;
   for (let done = 1; done <= repeats; done++) yield { command, finished: done === repeats };
 }
 

@@ -18,31 +18,34 @@ const usingText = ({ inputs }: Craft): string => `using ${inputs.map(stackText).
 /** The game ignores a craft's own count. Without it, a recipe is copied forwards from its item's name. */
 export const uncountedText = (craft: Craft): string => `craft ${craft.item} ${usingText(craft)}`;
 
+/** `index` is the line's place in the plan. A sub-goal is its line word for word, which a small model copies best. */
+export function subgoalText(line: PlanLine, index: number): string {
+  const { count, craft, repeats } = line;
+  const heading = `${letterOf(index)}. ${stackText(line)}`;
+  return craft ? `${heading} ${usingText(craft)}; ${count > 1 ? `${count}/${craft.count} ` : ''}x${repeats}` : `${heading}: get`;
+}
+
 /** A craft's line ends by naming the lines of its ingredients, so that the planner always knows which comes next. */
 export function planText(plan: PlanLine[]): string {
-  const heading = (index: number): string => `${letterOf(index)}. ${stackText(plan[index])}`;
   const named = new Set<number>();
-  const lines = plan.map(({ count, craft, repeats }, index) => {
-    if (!craft) return `${heading(index)}: get`;
-    const parts = craft.inputs.flatMap((input) => {
+  const lines = plan.map((line, index) => {
+    const parts = (line.craft?.inputs ?? []).flatMap((input) => {
       const part = plan.findIndex(({ item }, other) => other > index && item === input.item && !named.has(other));
       named.add(part);
-      return part < 0 ? [] : heading(part);
+      return part < 0 ? [] : `${letterOf(part)}=${stackText(plan[part])}`;
     });
-    const division = count > 1 ? `${count}/${craft.count} ` : '';
-    return `${heading(index)} ${usingText(craft)}; ${division}x${repeats}${parts.length > 0 ? ` > ${parts.join(', ')}` : ''}`;
+    return subgoalText(line, index) + (parts.length > 0 ? ` > ${parts.join(', ')}` : '');
   });
   return lines.join('\n');
 }
 
-/** `index` is the line's place in the plan. */
-export function subgoalText({ command, craft, repeats }: PlanLine, index: number): string {
-  return `${letterOf(index)}. ${command}${craft ? ` x${repeats}` : ''}`;
-}
-
-/** The letter is optional, and so is `x1`. */
+/** A plan's line, or a command as a person would write it, with an optional `x3`. The letter is optional too. */
 export function parseSubgoal(subgoal: string): { command: string; repeats: number } {
-  const body = subgoal.trim().replace(/^[A-Z]+\. /, '');
+  const [body] = subgoal.trim().replace(/^[A-Z]+\. /, '').split(' > ');
   const repeats = / x(\d+)$/.exec(body);
-  return { command: body.slice(0, repeats?.index), repeats: Number(repeats?.[1] ?? 1) };
+  const command = body
+    .slice(0, repeats?.index)
+    .replace(/^(\d+ [^:]+): get$/, 'get $1')
+    .replace(/^\d+ ([^;]+);[ \d/]*$/, 'craft $1');
+  return { command, repeats: Number(repeats?.[1] ?? 1) };
 }

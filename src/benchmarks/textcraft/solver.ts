@@ -1,11 +1,11 @@
 import { InputError } from '../../contract/errors.ts';
-import { getText } from './commands.ts';
+import { getText, type Stack } from './commands.ts';
 import { type PlanLine, uncountedText } from './form.ts';
 import type { Recipe, RecipeBook } from './recipes.ts';
 import type { Listing } from './tasks.ts';
 
 /** Raw items are got by the stack, so that a slip in the planner's arithmetic costs nothing there. */
-const STACK = 64;
+export const stackGetText = ({ item, count }: Stack): string => getText({ item, count: Math.max(64, count) });
 
 /** One way to come by an item. A raw item has no recipe. */
 interface Route {
@@ -56,7 +56,7 @@ export function solve(book: RecipeBook, { lines, goal }: Listing): Solution {
   for (const { route, need } of queue) {
     const { item, recipe, parts } = route;
     if (!recipe) {
-      solution.plan.push({ item, count: need, command: getText({ item, count: Math.max(STACK, need) }), repeats: 1 });
+      solution.plan.push({ item, count: need, command: stackGetText({ item, count: need }), repeats: 1 });
       continue;
     }
     const repeats = Math.ceil(need / recipe.count);

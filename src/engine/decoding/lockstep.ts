@@ -15,11 +15,15 @@ interface Call {
 /**
  * Runs jobs, `concurrency` at a time, each with one call open at most. The decoder starts only when every running job
  * waits for it, so a batch never depends on timing. After a failure all jobs are wound up, and then it is thrown.
+ *
+ * More jobs start only once no more than `refillAt` are running. An episode's first call is by far its longest, and
+ * those of a wave then share their passes.
  */
 export async function runInLockstep(
   decoder: Pick<Decoder, 'generate'>,
   jobs: readonly Job[],
   concurrency: number,
+  refillAt = concurrency,
 ): Promise<void> {
   const failures: unknown[] = [];
   let calls: Call[] = [];
@@ -44,7 +48,8 @@ export async function runInLockstep(
   };
 
   for (;;) {
-    while (failures.length === 0 && running < concurrency && started < jobs.length) void start(started++);
+    const room = failures.length === 0 && running <= refillAt ? concurrency - running : 0;
+    for (const end = Math.min(jobs.length, started + room); started < end; ) void start(started++);
     if (running === 0) break;
     if (calls.length < running) {
       await new Promise<void>((resolve) => (wake = resolve));
