@@ -12,7 +12,9 @@ export default defineConfig(
   {
     languageOptions: { globals: globals.node },
     rules: {
-      eqeqeq: 'error',
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      // `list.at(-1)!` states an invariant more plainly than a cast would.
+      '@typescript-eslint/no-non-null-assertion': 'off',
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },

@@ -1,10 +1,10 @@
 name: alfworld
-description: A short run of SmolLM2-135M on ALFWorld, against the untrained model. Downloads the games if it finds none.
+description: Trains SmolLM2-135M on ALFWorld, and tests it in seen and unseen rooms. Downloads the games if it finds none.
 benchmark:
   name: alfworld
   download: true
 data:
-  episodes: 200
+  episodes: 300
   mistakeRate: 0.08
   lengthBalance: 0
 agent:
@@ -12,23 +12,20 @@ agent:
   maxPlannerTokens: 80
   maxExecutorTokens: 24
 planner:
-  updates: 80
+  updates: 300
 warmup:
-  updates: 130
+  updates: 400
   batchSize: 1
 critic:
-  fitSegments: 40
-  fitUpdates: 500
+  fitSegments: 150
 offline:
-  updates: 4
+  updates: 20
   batchSize: 2
   learningRate: 3e-5
 online:
-  rounds: 1
-  episodesPerRound: 3
-  updatesPerRound: 3
+  rounds: 2
+  episodesPerRound: 10
+  updatesPerRound: 10
   batchSize: 2
 evaluation:
-  stages: [untrained, online]
-  tasks: 12
-  validationTasks: 3
+  validationTasks: 14

@@ -1,5 +1,5 @@
 name: scienceworld
-description: A short run of SmolLM2-135M on ScienceWorld's seven find and lifespan tasks, against the untrained model. Needs Java.
+description: Trains SmolLM2-135M on ScienceWorld's seven find and lifespan tasks, and tests it on those and on the other 23. Needs Java.
 benchmark:
   name: scienceworld
   trainTasks:
@@ -11,31 +11,27 @@ benchmark:
     - lifespan-longest-lived-then-shortest-lived
     - lifespan-shortest-lived
 data:
-  episodes: 56
+  episodes: 300
   mistakeRate: 0.1
 agent:
   patience: 5
   maxPlannerTokens: 48
   maxExecutorTokens: 24
 planner:
-  updates: 56
+  updates: 300
 warmup:
-  updates: 70
+  updates: 400
   batchSize: 1
 critic:
-  fitSegments: 40
-  fitUpdates: 500
+  fitSegments: 150
 offline:
-  updates: 4
+  updates: 20
   batchSize: 2
   learningRate: 3e-5
 online:
-  rounds: 1
-  episodesPerRound: 3
-  updatesPerRound: 3
+  rounds: 2
+  episodesPerRound: 10
+  updatesPerRound: 10
   batchSize: 2
 evaluation:
-  stages: [untrained, online]
-  splits: [id]
-  tasks: 14
-  validationTasks: 3
+  validationTasks: 14

@@ -3,7 +3,22 @@ description: Every method and ablation on a tiny random model, with no download.
 grid:
   benchmarks: [smoke]
   variants:
-    [react, reflexion, adapt, grpo, glider, multi2, only-rl, vanilla-iql, single, only-sft, rl-sft, shared-adapter, vanilla-awac, online-planner]
+    [
+      react,
+      reflexion,
+      adapt,
+      grpo,
+      glider,
+      multi2,
+      only-rl,
+      vanilla-iql,
+      single,
+      only-sft,
+      rl-sft,
+      shared-adapter,
+      vanilla-awac,
+      online-planner,
+    ]
 agent: { maxSteps: 3, maxPlannerTokens: 12, maxExecutorTokens: 12 }
 planner: { updates: 4 }
 warmup: { updates: 4 }

@@ -91,7 +91,10 @@ const optimizer = z.strictObject({
 const planner = z.strictObject({
   updates: count(400, 'Updates of planner SFT'),
   batchSize: count(1, 'Episodes in an update'),
-  wholeShare: share(1, 'Share of episodes that are learnt whole. The others teach only the first output, which holds the plan'),
+  wholeShare: share(
+    1,
+    'Share of episodes that are learnt whole. The others teach only the first output, which holds the plan',
+  ),
   learningRate: positive(1e-3, 'Peak rate. Paper, for 3B to 8B: 1e-4'),
 });
 
@@ -182,7 +185,10 @@ export const experimentSchema = z.strictObject({
   version: z.literal(EXPERIMENT_VERSION).default(EXPERIMENT_VERSION).describe('Version of this format'),
   name: z.string().min(1).max(200).default('experiment').describe('Shown in lists and tables'),
   description: z.string().max(2000).default('').describe('What the experiment is for'),
-  method: z.enum(METHOD_NAMES).default('multi2').describe('A method or an ablation. It fixes the settings that define it'),
+  method: z
+    .enum(METHOD_NAMES)
+    .default('multi2')
+    .describe('A method or an ablation. It fixes the settings that define it'),
   roles: z
     .enum(['separate', 'shared', 'single'])
     .default('separate')

@@ -6,7 +6,8 @@ import type { Interval, RunState } from './run.ts';
 /** Far above a paper's whole study, which has a few hundred. */
 export const MAX_CELLS = 10_000;
 
-const byPath = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> => z.record(z.string().max(200), value);
+const byPath = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> =>
+  z.record(z.string().max(200), value);
 
 const variantSchema = z.strictObject({
   name: z.string().trim().min(1).max(80).optional(),
@@ -17,7 +18,10 @@ const variantSchema = z.strictObject({
 /** The `grid` section of an experiment file. Its cells are every combination, and an axis left out does not vary. */
 export const gridAxesSchema = z.strictObject({
   /** A method's name, or a name of one's own with its settings. */
-  variants: z.array(z.preprocess((given) => (typeof given === 'string' ? { method: given } : given), variantSchema)).min(1).optional(),
+  variants: z
+    .array(z.preprocess((given) => (typeof given === 'string' ? { method: given } : given), variantSchema))
+    .min(1)
+    .optional(),
   models: z.array(z.string()).min(1).optional(),
   /** Presets or experiment files, each of which sets a benchmark up. The grid file's own settings go on top. */
   benchmarks: z.array(z.string()).min(1).optional(),
@@ -56,6 +60,13 @@ export interface Grid {
   createdAt: string;
   /** `stopped` also covers a grid with cells that were never started. */
   state: 'running' | 'stopped' | 'finished' | 'failed';
-  cells: { variant: string; model: string; benchmark: string; seed: number; run: string | null; state: RunState | 'missing' }[];
+  cells: {
+    variant: string;
+    model: string;
+    benchmark: string;
+    seed: number;
+    run: string | null;
+    state: RunState | 'missing';
+  }[];
   results: GridResult[];
 }

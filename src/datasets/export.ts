@@ -24,7 +24,8 @@ export async function exportDataset(
   onProgress?: (done: number, total: number) => void,
 ): Promise<Exported> {
   await rmdir(destination).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw new InputError(`${destination} is not a new or empty folder. Choose another --out.`);
+    if (error.code !== 'ENOENT')
+      throw new InputError(`${destination} is not a new or empty folder. Choose another --out.`);
   });
 
   let unmarkedMistakes = 0;

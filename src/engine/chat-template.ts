@@ -22,7 +22,8 @@ export function readChatTemplate(folder: string): (messages: readonly Message[])
   const { chat_template: inline, ...tokens } = readJsonFile(join(folder, 'tokenizer_config.json'), configSchema);
   const file = join(folder, 'chat_template.jinja');
   const source = existsSync(file) ? readFileSync(file, 'utf8') : inline;
-  if (!source) throw new InputError('This model has no chat template, which prompt methods need. Use an instruct model.');
+  if (!source)
+    throw new InputError('This model has no chat template, which prompt methods need. Use an instruct model.');
   const template = new Template(source);
   return (messages) => template.render({ ...tokens, messages, add_generation_prompt: true });
 }

@@ -9,7 +9,8 @@ import { encodeSafetensors } from './safetensors.ts';
 
 const END = '<|end|>';
 
-const CHAT_TEMPLATE = '{% for turn in messages %}{{ turn.role }}: {{ turn.content }}{{ eos_token }}{% endfor %}assistant: ';
+const CHAT_TEMPLATE =
+  '{% for turn in messages %}{{ turn.role }}: {{ turn.content }}{{ eos_token }}{% endfor %}assistant: ';
 
 const CONFIG = {
   architectures: ['LlamaForCausalLM'],
@@ -55,6 +56,9 @@ export function writeTinyModel(folder: string): void {
   });
   writeFileSync(join(folder, 'config.json'), JSON.stringify(CONFIG));
   writeFileSync(join(folder, 'tokenizer.json'), JSON.stringify(byteTokenizer()));
-  writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify({ eos_token: END, chat_template: CHAT_TEMPLATE }));
+  writeFileSync(
+    join(folder, 'tokenizer_config.json'),
+    JSON.stringify({ eos_token: END, chat_template: CHAT_TEMPLATE }),
+  );
   writeFileSync(weightsFile, encodeSafetensors(layout.views(weights)));
 }

@@ -106,7 +106,11 @@ export class Trainer {
       const reference = new Float32Array(anchors.length * config.width);
       for (const [index, { features }] of anchors.entries()) reference.set(features, index * config.width);
       const feeds = {
-        weights: Float32Array.from(placed.flatMap(({ turn: { output, weight } }) => (typeof weight === 'number' ? output.map(() => weight) : weight))),
+        weights: Float32Array.from(
+          placed.flatMap(({ turn: { output, weight } }) =>
+            typeof weight === 'number' ? output.map(() => weight) : weight,
+          ),
+        ),
         anchored: Int32Array.from(anchors, ({ row }) => row),
         anchorWeights: Float32Array.from(anchors, ({ weight }) => weight),
         reference,

@@ -21,7 +21,11 @@ export interface Source {
 function readFile(path: string): Source {
   const text = readUserFile(path, MAX_MEGABYTES);
   try {
-    return { written: parse(text, { logLevel: 'error', merge: true }), name: parsePath(path).name, folder: dirname(path) };
+    return {
+      written: parse(text, { logLevel: 'error', merge: true }),
+      name: parsePath(path).name,
+      folder: dirname(path),
+    };
   } catch (error) {
     throw new InputError(`${path} is not YAML or JSON: ${messageOf(error).split(/:?\n/)[0]}.`);
   }

@@ -28,7 +28,8 @@ function axesOf(written: unknown, overrides: Override[]): Axes {
     const values = (): unknown => readAssigned(path, value, { type: 'array' });
     if (axis) section[axis] = values();
     else if (setting) section.settings = { ...(section.settings as object), [setting]: values() };
-    else if (path.startsWith('grid')) throw new InputError(`A grid has no ${path}. Its axes are ${Object.keys(gridAxesSchema.shape).join(', ')}.`);
+    else if (path.startsWith('grid'))
+      throw new InputError(`A grid has no ${path}. Its axes are ${Object.keys(gridAxesSchema.shape).join(', ')}.`);
     else if (Object.hasOwn(OWN_AXES, path)) section[OWN_AXES[path as keyof typeof OWN_AXES]] = values();
     else if (isSection(section.settings)) Reflect.deleteProperty(section.settings, path);
   }
@@ -37,7 +38,8 @@ function axesOf(written: unknown, overrides: Override[]): Axes {
   throw new InputError(`${z.core.toDotPath(['grid', ...error.issues[0].path])}: ${error.issues[0].message}.`);
 }
 
-const describe = (path: string, value: unknown): string => `${path} = ${typeof value === 'string' ? value : JSON.stringify(value)}`;
+const describe = (path: string, value: unknown): string =>
+  `${path} = ${typeof value === 'string' ? value : JSON.stringify(value)}`;
 
 export function planGrid({ written, name, folder }: Source, overrides: Override[]): GridPlan {
   const { grid, ...own } = written as Record<string, unknown>;
@@ -66,7 +68,9 @@ export function planGrid({ written, name, folder }: Source, overrides: Override[
         const chosen: Override[] = [...(method ? [['method', method] as Override] : []), ...Object.entries(set)];
         const all = [...common, ...choices.flatMap((choice) => choice.overrides), ...chosen];
         const experiment = resolveExperiment(base.written, all, [base.folder, folder]);
-        const title = given ?? [METHODS[experiment.method].title, ...Object.entries(set).map((entry) => describe(...entry))].join(', ');
+        const title =
+          given ??
+          [METHODS[experiment.method].title, ...Object.entries(set).map((entry) => describe(...entry))].join(', ');
         return { variant: [title, ...choices.flatMap(({ label }) => label ?? [])].join(', '), experiment };
       }),
     ),

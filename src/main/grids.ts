@@ -99,7 +99,11 @@ function inputsChangedAt({ datasets }: Workspace, { model, data, benchmark }: Ex
 }
 
 /** Each cell's run: a finished one if there is any, or else the newest. */
-export function runsOfCells(workspace: Workspace, cells: readonly Cell[], runs = findRuns(workspace)): (FoundRun | undefined)[] {
+export function runsOfCells(
+  workspace: Workspace,
+  cells: readonly Cell[],
+  runs = findRuns(workspace),
+): (FoundRun | undefined)[] {
   const byKey = new Map<string, FoundRun[]>();
   for (const run of runs) {
     const key = settingsKey(run.experiment);

@@ -75,7 +75,9 @@ export class RunReader {
         provenance: (readJson(folder.provenance) as Provenance | undefined) ?? null,
         stages,
         oracles: this.results().filter(({ stage }) => isOracle(stage)),
-        reused: listWork(folder).flatMap(({ title, from }) => (from ? title : [])).sort(),
+        reused: listWork(folder)
+          .flatMap(({ title, from }) => (from ? title : []))
+          .sort(),
         experiment,
       },
     };

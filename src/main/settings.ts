@@ -199,10 +199,13 @@ export function resolveExperiment(written: unknown, overrides: Override[], folde
   const parsed = experimentSchema.safeParse(settings);
   if (!parsed.success) throw explain(parsed.error.issues, settings, known);
   const basesOf = (path: string): string[] =>
-    overrides.some(([set, given]) => given instanceof Typed && `${path}.`.startsWith(`${set}.`)) ? ['.'] : [...folders, '.'];
+    overrides.some(([set, given]) => given instanceof Typed && `${path}.`.startsWith(`${set}.`))
+      ? ['.']
+      : [...folders, '.'];
   let experiment = withMethod(parsed.data, overrides);
   // An endpoint's model is only a name.
-  if (!parsed.data.endpoint.url) experiment = { ...experiment, model: resolveModel(parsed.data.model, basesOf('model')) };
+  if (!parsed.data.endpoint.url)
+    experiment = { ...experiment, model: resolveModel(parsed.data.model, basesOf('model')) };
   for (const path of PATH_SETTINGS) {
     const value = valueAt(experiment, path);
     if (typeof value === 'string') experiment = withValue(experiment, path.split('.'), absolute(value, basesOf(path)));

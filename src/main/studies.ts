@@ -61,7 +61,9 @@ export function recordsOf(workspace: Workspace, sources: readonly string[], coun
     const named = runs.filter(({ experiment }) => experiment.name === source);
     const byId = runs.filter(({ folder }) => folder.id.startsWith(source));
     if (named.length === 0 && byId.length !== 1) {
-      throw new InputError(`${JSON.stringify(source)} names no report, grid, experiment or single run. \`multi2 runs\` lists them.`);
+      throw new InputError(
+        `${JSON.stringify(source)} names no report, grid, experiment or single run. \`multi2 runs\` lists them.`,
+      );
     }
     return (named.length > 0 ? named.reverse() : byId).filter(counts).map((run) => recordOf(run));
   });

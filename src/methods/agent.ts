@@ -99,5 +99,8 @@ export function voiceOf(bench: Workbench, agent: Agent, seat: Seat): Speak {
 export function tunedPlayer(bench: Workbench, agent: Agent): Player {
   const { experiment, contexts, decoder } = bench;
   const loop = experiment.roles === 'single' ? playFlat : playEpisode;
-  return { decoder, play: async (seat) => loop(await seat.open(), voiceOf(bench, agent, seat), contexts, experiment.agent) };
+  return {
+    decoder,
+    play: async (seat) => loop(await seat.open(), voiceOf(bench, agent, seat), contexts, experiment.agent),
+  };
 }

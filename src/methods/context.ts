@@ -77,7 +77,13 @@ export class Contexts {
       return turn;
     });
     const goal = hint ? `${subgoal}\n${hint}` : subgoal;
-    return this.fit(this.flat ? FLAT_INSTRUCTION : EXECUTOR_INSTRUCTION, goal, turns, next, this.settings.maxExecutorTokens);
+    return this.fit(
+      this.flat ? FLAT_INSTRUCTION : EXECUTOR_INSTRUCTION,
+      goal,
+      turns,
+      next,
+      this.settings.maxExecutorTokens,
+    );
   }
 
   /** The turns of a training row, whichever role it is for. */

@@ -31,7 +31,11 @@ export class Corpus {
     private readonly bench: Workbench,
     readonly demonstrations: readonly Episode[],
   ) {
-    this.stamp = digest([demonstrations.map(digest), bench.experiment.data.lengthBalance, bench.experiment.planner.wholeShare]);
+    this.stamp = digest([
+      demonstrations.map(digest),
+      bench.experiment.data.lengthBalance,
+      bench.experiment.planner.wholeShare,
+    ]);
     this.segmentsPerEpisode = mean(demonstrations.map(({ segments }) => segments.length));
     const roles: Role[] = bench.experiment.roles === 'single' ? ['executor'] : ['planner', 'executor'];
     if (roles.every((role) => this.rowsOf(role, demonstrations).some(hasSoundStep))) return;
@@ -56,7 +60,9 @@ export class Corpus {
     const { seed, data } = this.bench.experiment;
     const stream =
       this.streams.get(`${role} ${purpose}`) ??
-      (this.takesEpisodes(role) ? epochs(rows(), seed, purpose) : balancedByLength(rows(), data.lengthBalance, seed, purpose));
+      (this.takesEpisodes(role)
+        ? epochs(rows(), seed, purpose)
+        : balancedByLength(rows(), data.lengthBalance, seed, purpose));
     this.streams.set(`${role} ${purpose}`, stream);
     return stream;
   }

@@ -46,7 +46,7 @@ export async function blameFor(
     const wasMet = environment.judge?.(subgoal);
     const moves = benchmark.follow(subgoal, observation);
     let stepsLeft = Math.min(maxSubgoalSteps, maxSteps - before.length);
-    for (let move = moves.next(); !move.done && stepsLeft-- > 0; ) {
+    for (let move = moves.next(); !move.done && stepsLeft-- > 0;) {
       move = moves.next((await environment.step(move.value.command)).observation);
     }
     return wasMet?.() ? 'executor' : 'planner';

@@ -45,7 +45,14 @@ export function evaluate(session: Session, { player, inputs }: Candidate, reques
       stage: progressStage(stage),
       activity: `${isOracle(stage) ? 'Swapping in the expert' : 'Evaluating'} on ${split}`,
     };
-    const { rollouts, faults } = await rollOut(session, { scope, player, tasks, draw: 0, label: { stage, split }, progress });
+    const { rollouts, faults } = await rollOut(session, {
+      scope,
+      player,
+      tasks,
+      draw: 0,
+      label: { stage, split },
+      progress,
+    });
 
     const byId = new Map(tasks.map((task) => [task.id, task]));
     const followsSubgoals = stage !== 'prompted' && experiment.roles !== 'single';

@@ -11,18 +11,28 @@ import type { Validation } from './validation.ts';
 import type { Workbench } from './workbench.ts';
 
 /** Each rollout's actions, with their advantage and the log-probabilities under which they were sampled. */
-async function judgeRound({ contexts, trainer }: Workbench, policy: Adapter, rollouts: Rollout[]): Promise<Sampled[][]> {
+async function judgeRound(
+  { contexts, trainer }: Workbench,
+  policy: Adapter,
+  rollouts: Rollout[],
+): Promise<Sampled[][]> {
   const advantages = groupAdvantages(rollouts);
   const judged: Sampled[][] = [];
   for (const [index, { segments }] of rollouts.entries()) {
     const turns = contexts.turns(segments[0]);
     const readings = await trainer.read(policy, turns, () => true);
-    judged.push(turns.map((turn, step) => ({ ...turn, advantage: advantages[index], before: readings[step].logprobs })));
+    judged.push(
+      turns.map((turn, step) => ({ ...turn, advantage: advantages[index], before: readings[step].logprobs })),
+    );
   }
   return judged;
 }
 
-export async function trainGrpo(bench: Workbench, validation: Validation, trainingTasks: readonly Task[]): Promise<void> {
+export async function trainGrpo(
+  bench: Workbench,
+  validation: Validation,
+  trainingTasks: readonly Task[],
+): Promise<void> {
   const { checkpoints, experiment, trainer } = bench;
   const { grpo, seed } = experiment;
   const { rounds, updatesPerRound, learningRate } = experiment.online;

@@ -47,7 +47,11 @@ export class Learner {
       const adam = (state.adam[owner] ??= newAdamState(adapter.length));
       const { weights, gradientNorm } = adamStep(adapter, gradient, adam, { ...optimizer, learningRate });
       state.agent = { ...state.agent, ...Object.fromEntries(roles.map((role) => [role, weights])) };
-      results.push({ ...measures, gradientNorm, anchored: sum(terms.map(({ anchor, output }) => (anchor ? output.length : 0))) });
+      results.push({
+        ...measures,
+        gradientNorm,
+        anchored: sum(terms.map(({ anchor, output }) => (anchor ? output.length : 0))),
+      });
     }
     state.steps++;
     this.log({

@@ -36,9 +36,18 @@ async function drawBatch(rl: Reinforcement, learner: Learner, pupil: Pupil): Pro
   return { rows, turns, sampled };
 }
 
-async function lessonOf(rl: Reinforcement, learner: Learner, pupil: Pupil, { rows, turns, sampled }: Batch): Promise<Lesson> {
+async function lessonOf(
+  rl: Reinforcement,
+  learner: Learner,
+  pupil: Pupil,
+  { rows, turns, sampled }: Batch,
+): Promise<Lesson> {
   const { trainer, experiment } = rl.bench;
-  const readings = await trainer.read(learner.agent[pupil.role], [...turns, ...sampled], (index) => index >= turns.length);
+  const readings = await trainer.read(
+    learner.agent[pupil.role],
+    [...turns, ...sampled],
+    (index) => index >= turns.length,
+  );
   const { actions, metrics } = await pupil.judge(turns, transitionsOf(rows, readings), experiment.offline.beta);
   const q = await pupil.q(readings.map(lastFeatures));
   const alternatives = sampled.map((turn, index) => ({

@@ -32,7 +32,10 @@ export function playRound(
       progress: { stage: 'online', activity: `Rolling out, round ${round + 1} of ${bench.experiment.online.rounds}` },
     });
     await take(rollouts);
-    learner.log({ rolloutPerformance: measure(rollouts).performance, environmentSteps: rollouts.flatMap(stepsOf).length });
+    learner.log({
+      rolloutPerformance: measure(rollouts).performance,
+      environmentSteps: rollouts.flatMap(stepsOf).length,
+    });
   });
 }
 
@@ -70,9 +73,13 @@ export async function trainOnline(rl: Reinforcement, trainingTasks: readonly Tas
   const plan = { start: reference, updates: rounds * updatesPerRound, more: tasks(0, rounds * episodesPerRound) };
 
   await rl.stage('online', plan, (learner) => {
-    const buffers = checkpoints.keep<Record<Role, RewardedSegment[]>>('online', 'buffers', () => ({ planner: [], executor: [] }));
+    const buffers = checkpoints.keep<Record<Role, RewardedSegment[]>>('online', 'buffers', () => ({
+      planner: [],
+      executor: [],
+    }));
     const store = (rollouts: Rollout[]): void => {
-      for (const { role } of pupils) buffers[role] = [...buffers[role], ...corpus.rowsOf(role, rollouts)].slice(-bufferSegments);
+      for (const { role } of pupils)
+        buffers[role] = [...buffers[role], ...corpus.rowsOf(role, rollouts)].slice(-bufferSegments);
     };
     return checkpoints.repeat('online rounds', rounds, async (round) => {
       if (pupils.length > 0) {

@@ -43,7 +43,9 @@ export class Pupil {
     // Rows with a refused step come first, as the AUC needs both kinds of action.
     const hasRefusal = ({ steps }: RewardedSegment): number => Number(steps.some(({ valid }) => !valid));
     const mixed = new Random(seed, 'held out').shuffled(heldOut);
-    this.heldOut = mixed.sort((a, b) => hasRefusal(b) - hasRefusal(a)).slice(0, corpus.rowsFor(role, HELD_OUT_SEGMENTS));
+    this.heldOut = mixed
+      .sort((a, b) => hasRefusal(b) - hasRefusal(a))
+      .slice(0, corpus.rowsFor(role, HELD_OUT_SEGMENTS));
   }
 
   /** What a stage that uses this pupil depends on. */
@@ -69,7 +71,9 @@ export class Pupil {
         const part = rows.slice(read * ROWS_PER_READ, (read + 1) * ROWS_PER_READ);
         transitions.push(...(await readTransitions(bench, adapter, part)));
       });
-      checkpoints.keep('run', scope, () => this.critic.initialState(transitions, new Random(experiment.seed, 'critic')));
+      checkpoints.keep('run', scope, () =>
+        this.critic.initialState(transitions, new Random(experiment.seed, 'critic')),
+      );
       const batches = epochs(transitions, experiment.seed, 'critic fit');
       await checkpoints.repeat(`${scope}: fit`, fitUpdates, async (step) => {
         journal.progress({ stage: 'offline', activity: `Fitting the ${scope}`, done: step, total: fitUpdates });

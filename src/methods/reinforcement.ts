@@ -23,7 +23,11 @@ export interface Lesson {
 const OWN_PLANS = "the warm-up's plans";
 
 /** An expert's plans never fail, so half of a planner's offline data is what the warm-up agent really did. */
-async function withOwnPlans(bench: Workbench, { demonstrations }: Corpus, training: readonly Task[]): Promise<Episode[]> {
+async function withOwnPlans(
+  bench: Workbench,
+  { demonstrations }: Corpus,
+  training: readonly Task[],
+): Promise<Episode[]> {
   const { seed, offline } = bench.experiment;
   const agent = await bench.agent('warmup');
   const tasks = epochs(training, seed, OWN_PLANS)(0, offline.plannerRollouts);
@@ -85,7 +89,14 @@ export class Reinforcement {
     const { experiment } = bench;
     if (learningRoles(experiment, stage).length === 0) return;
     const pupils = this.pupilsOf(stage);
-    const inputs = [start, experiment[stage], corpus.stamp, validation.tasks, pupils.map((pupil) => pupil.inputs), more];
+    const inputs = [
+      start,
+      experiment[stage],
+      corpus.stamp,
+      validation.tasks,
+      pupils.map((pupil) => pupil.inputs),
+      more,
+    ];
     const yields = { adapters: adapterNames(experiment, stage), kept: pupils.map(({ criticName }) => criticName) };
     await bench.shared(stage, { inputs, ...yields }, async () => {
       const learner = new Learner(bench, stage, updates, start);

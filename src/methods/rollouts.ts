@@ -95,7 +95,12 @@ export async function rollOut(session: Session, plan: RolloutPlan): Promise<Play
   report();
   const jobs = tasks.map((_, index) => (generate: Generate) => play(index, generate));
   const concurrency = Math.min(player.concurrency ?? CONCURRENT_EPISODES, benchmark.concurrency ?? Infinity);
-  await runInLockstep(player.decoder ?? NO_DECODER, jobs, concurrency, player.decoder ? Math.floor(concurrency / 4) : concurrency);
+  await runInLockstep(
+    player.decoder ?? NO_DECODER,
+    jobs,
+    concurrency,
+    player.decoder ? Math.floor(concurrency / 4) : concurrency,
+  );
   player.decoder?.release();
 
   const played: Played = { rollouts: [], faults: [] };

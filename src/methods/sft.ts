@@ -39,7 +39,13 @@ export async function imitateDemonstrations(bench: Workbench, corpus: Corpus): P
   }
   const updates = planner.updates + warmup.updates;
   const [episodes, segments] = [planner, warmup].map((own) => Math.ceil((own.updates * own.batchSize) / updates));
-  const rows: Course['rows'] = roles === 'single' ? [['executor', episodes]] : [['planner', episodes], ['executor', segments]];
+  const rows: Course['rows'] =
+    roles === 'single'
+      ? [['executor', episodes]]
+      : [
+          ['planner', episodes],
+          ['executor', segments],
+        ];
   const skipped = method === 'grpo' && grpo.start === 'backbone';
   return imitate(bench, corpus, { stage: 'warmup', updates: skipped ? 0 : updates, rows });
 }

@@ -31,7 +31,12 @@ export class Validation {
         progress: { stage, activity: 'Validating' },
       });
       const { performance, ...rates } = measure(rollouts);
-      learner.log({ validationPerformance: performance, validationEpisodes: rollouts.length, ...rates, ...(await probe?.(agent)) });
+      learner.log({
+        validationPerformance: performance,
+        validationEpisodes: rollouts.length,
+        ...rates,
+        ...(await probe?.(agent)),
+      });
       const best = this.best(stage, agent);
       if (performance >= best.performance) Object.assign(best, { performance, agent });
     });

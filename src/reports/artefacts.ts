@@ -43,5 +43,13 @@ export function estimateData(name: string, estimate?: Estimate): Datum {
 export function sampleData({ model, benchmark, split }: Slice, sample: Sample): Datum {
   const { group, seeds, tasks, performance } = sample;
   const counts = { seeds: seeds.length, tasks: tasks.length };
-  return { source: 'ours', model, benchmark, split, variant: group.variant, ...counts, ...estimateData('performance', performance) };
+  return {
+    source: 'ours',
+    model,
+    benchmark,
+    split,
+    variant: group.variant,
+    ...counts,
+    ...estimateData('performance', performance),
+  };
 }

@@ -33,16 +33,23 @@ export function caveatsOf(slices: readonly Slice[]): { unlike: Set<Sample>; note
     const usual = protocol(commonest(samples, protocol));
     for (const sample of samples) {
       const { group, evaluations, tasks } = sample;
-      const differences = protocol(sample).flatMap((own, index) => (own === usual[index] ? [] : `${own}, not ${usual[index]}`));
+      const differences = protocol(sample).flatMap((own, index) =>
+        own === usual[index] ? [] : `${own}, not ${usual[index]}`,
+      );
       if (differences.length > 0) {
         unlike.add(sample);
         notes.add(`${CAVEAT_MARK} ${group.variant} on ${column} is not comparable: ${differences.join('; ')}.`);
       }
-      const asked = new Set(evaluations.flatMap(({ scores, faults }) => [...scores, ...faults].map(({ taskId }) => taskId)));
+      const asked = new Set(
+        evaluations.flatMap(({ scores, faults }) => [...scores, ...faults].map(({ taskId }) => taskId)),
+      );
       if (asked.size > tasks.length) {
-        notes.add(`${group.variant} on ${column} leaves out ${asked.size - tasks.length} tasks that not every seed played to the end.`);
+        notes.add(
+          `${group.variant} on ${column} leaves out ${asked.size - tasks.length} tasks that not every seed played to the end.`,
+        );
       }
-      if (evaluations[0].benchmarkVersion.includes('code appends')) notes.add(`On ${column}, code appends recipes to sub-goals.`);
+      if (evaluations[0].benchmarkVersion.includes('code appends'))
+        notes.add(`On ${column}, code appends recipes to sub-goals.`);
     }
   }
   return { unlike, notes: [...notes] };

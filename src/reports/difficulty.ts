@@ -18,7 +18,9 @@ const BOUNDS: Record<BenchmarkName, [number, number]> = {
 export function atDifficulty(sample: Sample, difficulty: Difficulty): Sample | undefined {
   const bounds = BOUNDS[sample.group.experiment.benchmark.name];
   const level = DIFFICULTIES.indexOf(difficulty);
-  return sample.where(({ expertSteps }) => expertSteps !== undefined && bounds.filter((most) => expertSteps > most).length === level);
+  return sample.where(
+    ({ expertSteps }) => expertSteps !== undefined && bounds.filter((most) => expertSteps > most).length === level,
+  );
 }
 
 export function difficultyNotes(slices: readonly Slice[]): string[] {

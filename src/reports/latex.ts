@@ -2,13 +2,16 @@
 import { InputError } from '../contract/errors.ts';
 import type { Figure, Table, TableCell } from './artefacts.ts';
 
-const GREEK = 'alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho - sigma tau upsilon phi chi psi omega';
+const GREEK =
+  'alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho - sigma tau upsilon phi chi psi omega';
 
 const SPELLINGS = new Map<string, string>([
   ...[...'_%&#{}'].map((character): [string, string] => [character, `\\${character}`]),
   // Braces keep these from joining into ligatures, or from being read as options of a line break.
   ...[...'-[]*`'].map((character): [string, string] => [character, `{${character}}`]),
-  ...GREEK.split(' ').flatMap((name, index): [string, string][] => (name === '-' ? [] : [[String.fromCharCode(0x3b1 + index), `$\\${name}$`]])),
+  ...GREEK.split(' ').flatMap((name, index): [string, string][] =>
+    name === '-' ? [] : [[String.fromCharCode(0x3b1 + index), `$\\${name}$`]],
+  ),
   ...Object.entries({
     '\\': '\\textbackslash{}',
     '~': '\\textasciitilde{}',
@@ -33,7 +36,18 @@ const SPELLINGS = new Map<string, string>([
   }),
 ]);
 
-const ACCENTS = new Map(Object.entries({ '\u0300': '`', '\u0301': "'", '\u0302': '^', '\u0303': '~', '\u0308': '"', '\u030a': 'r', '\u030c': 'v', '\u0327': 'c' }));
+const ACCENTS = new Map(
+  Object.entries({
+    '\u0300': '`',
+    '\u0301': "'",
+    '\u0302': '^',
+    '\u0303': '~',
+    '\u0308': '"',
+    '\u030a': 'r',
+    '\u030c': 'v',
+    '\u0327': 'c',
+  }),
+);
 
 /** Throws for a character that pdflatex cannot set. */
 export function latexText(text: string): string {
@@ -50,14 +64,18 @@ export function latexText(text: string): string {
   return Array.from(text.normalize('NFC').replace(/\s+/g, ' '), spell).join('');
 }
 
-function cell(content: string | TableCell): string {
+/** In a table of many columns, details are `stacked` under their numbers. */
+function cell(content: string | TableCell, stacked: boolean): string {
   const { text, detail, best } = typeof content === 'string' ? ({ text: content } as TableCell) : content;
   const number = (each: string): string => latexText(each.replace(/(?<=^|[[ ])-(?=\d)/g, '−'));
   const main = best ? `\\textbf{${number(text)}}` : number(text);
-  return detail ? `${main} {\\scriptsize ${number(detail)}}` : main;
+  if (!detail) return main;
+  const small = `{\\scriptsize ${number(detail)}}`;
+  return stacked ? `\\begin{tabular}[t]{@{}c@{}}${main}\\\\[-2pt]${small}\\end{tabular}` : `${main} ${small}`;
 }
 
-const caption = ({ title, notes }: Table | Figure): string => `\\caption{${latexText([`${title}.`, ...notes].join(' '))}}`;
+const caption = ({ title, notes }: Table | Figure): string =>
+  `\\caption{${latexText([`${title}.`, ...notes].join(' '))}}`;
 
 /** Lines that fit a page. A longer table goes on in further floats. */
 const PAGE_LINES = 40;
@@ -65,13 +83,16 @@ const PAGE_LINES = 40;
 export function latexTable(table: Table, wide: boolean): string {
   const { id, title, header, labels, sections } = table;
   const environment = wide ? 'table*' : 'table';
-  const row = (cells: (string | TableCell)[]): string => `${cells.map(cell).join(' & ')} \\\\`;
+  const stacked = header.length > 7;
+  const room = stacked ? PAGE_LINES * 0.6 : PAGE_LINES;
+  const row = (cells: (string | TableCell)[]): string =>
+    `${cells.map((content) => cell(content, stacked)).join(' & ')} \\\\`;
   const pages: string[][] = [[]];
   for (const section of sections) {
-    for (let start = 0; start < section.rows.length; start += PAGE_LINES - 1) {
+    for (let start = 0; start < section.rows.length; start += room - 1) {
       const heading = `\\midrule\n\\multicolumn{${header.length}}{l}{\\textit{${latexText(section.title)}}} \\\\`;
-      const lines = [heading, ...section.rows.slice(start, start + PAGE_LINES - 1).map(row)];
-      if (pages[pages.length - 1].length + lines.length > PAGE_LINES) pages.push([]);
+      const lines = [heading, ...section.rows.slice(start, start + room - 1).map(row)];
+      if (pages[pages.length - 1].length + lines.length > room) pages.push([]);
       pages[pages.length - 1].push(...lines);
     }
   }
@@ -99,7 +120,12 @@ export function latexDocument(title: string, tables: readonly Table[], figures: 
     ...tables.map(({ id }) => `\\input{tables/${id}.tex}`),
     ...figures.map((figure) => {
       const environment = figure.wide ? 'figure*' : 'figure';
-      const body = ['\\centering', `\\includegraphics{figures/${figure.id}.pdf}`, caption(figure), `\\label{fig:${figure.id}}`];
+      const body = [
+        '\\centering',
+        `\\includegraphics{figures/${figure.id}.pdf}`,
+        caption(figure),
+        `\\label{fig:${figure.id}}`,
+      ];
       return [`\\begin{${environment}}[tp]`, ...body, `\\end{${environment}}`].join('\n');
     }),
   ].map((float, index) => (index % 8 === 7 ? `${float}\n\\clearpage` : float));

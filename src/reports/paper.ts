@@ -2,7 +2,8 @@
 import type { MethodName } from '../contract/methods.ts';
 
 export const PAPER_LABEL = 'Reported by the paper';
-export const PAPER_NOTE = "The paper's figures are its authors', from other backbones, data and task sets, with one rollout and no interval.";
+export const PAPER_NOTE =
+  "The paper's figures are its authors', from other backbones, data and task sets, with one rollout and no interval.";
 
 export const PAPER_COLUMNS = ['ScienceWorld ID', 'ScienceWorld OOD', 'ALFWorld ID', 'ALFWorld OOD', 'TextCraft'];
 
@@ -34,12 +35,12 @@ export const PAPER_MAIN: Record<string, Partial<Record<MethodName, number[]>>> =
   },
 };
 
-/** Llama-3.1 8B on ScienceWorld ID. ReAct comes first. */
-export const PAPER_TOKENS: { method: MethodName; performance: number; tokens: number }[] = [
-  { method: 'react', performance: 23.23, tokens: 18_971 },
-  { method: 'grpo', performance: 33.2, tokens: 11_145 },
-  { method: 'glider', performance: 60.48, tokens: 14_717 },
-  { method: 'multi2', performance: 67.61, tokens: 12_315 },
+/** Llama-3.1 8B on ScienceWorld ID. From these rounded inputs Multi²'s efficiency is 4.4835. */
+export const PAPER_TOKENS: { method: MethodName; performance: number; tokens: number; efficiency: number }[] = [
+  { method: 'react', performance: 23.23, tokens: 18_971, efficiency: 1 },
+  { method: 'grpo', performance: 33.2, tokens: 11_145, efficiency: 2.433 },
+  { method: 'glider', performance: 60.48, tokens: 14_717, efficiency: 3.356 },
+  { method: 'multi2', performance: 67.61, tokens: 12_315, efficiency: 4.483 },
 ];
 
 /** Qwen-2.5 3B on ScienceWorld. Multi² comes first. */
@@ -55,8 +56,16 @@ export const PAPER_ABLATIONS: { method: MethodName; ID: number; OOD: number }[] 
 
 /** Before and after online RL, from easy to hard. */
 export const PAPER_ADAPTATION = {
-  ID: [[76.09, 81.04], [63.12, 68.21], [58.41, 59.21]],
-  OOD: [[36.96, 42.19], [27.44, 27.46], [16.19, 17.11]],
+  ID: [
+    [76.09, 81.04],
+    [63.12, 68.21],
+    [58.41, 59.21],
+  ],
+  OOD: [
+    [36.96, 42.19],
+    [27.44, 27.46],
+    [16.19, 17.11],
+  ],
 };
 
 /** On ALFWorld: failures, and those of them due to a sub-goal. */

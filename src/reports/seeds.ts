@@ -56,7 +56,10 @@ function widest(matrix: Matrix): Interval {
 
 /** The mean with its 95% interval. One seed, or scores that never vary, get the interval of a single run. */
 export function estimate(matrix: Matrix): Estimate {
-  return { value: mean(matrix.flat()), interval: matrix.length === 1 || allEqual(matrix) ? meanInterval(matrix[0]) : widest(matrix) };
+  return {
+    value: mean(matrix.flat()),
+    interval: matrix.length === 1 || allEqual(matrix) ? meanInterval(matrix[0]) : widest(matrix),
+  };
 }
 
 /** The mean of `after − before`, for matrices of the same seeds and tasks. */

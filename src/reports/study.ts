@@ -61,7 +61,10 @@ export class Sample {
   /** The part that `other` also has, so that the two can be paired. */
   sharedWith(other: Sample): Sample | undefined {
     const tasks = new Set(other.tasks);
-    return this.where(({ taskId }) => tasks.has(taskId), (seed) => other.seeds.includes(seed));
+    return this.where(
+      ({ taskId }) => tasks.has(taskId),
+      (seed) => other.seeds.includes(seed),
+    );
   }
 }
 
@@ -69,16 +72,31 @@ export function inPoints({ value, interval: [low, high] }: Estimate): Estimate {
   return { value: 100 * value, interval: [100 * low, 100 * high] };
 }
 
-export function sampleOf(group: Group, split: string, stage: AgentStage = finalStage(group.experiment)): Sample | undefined {
+export function sampleOf(
+  group: Group,
+  split: string,
+  stage: AgentStage = finalStage(group.experiment),
+): Sample | undefined {
   const checkpoint = keepsBest(stage) ? group.experiment.evaluation.checkpoint : 'last';
   const found = group.runs.flatMap(({ evaluations, experiment: { seed } }) => {
-    const evaluation = evaluations.find((each) => each.stage === stage && each.split === split && each.checkpoint === checkpoint);
-    return evaluation ? { seed, evaluation, byTask: new Map(evaluation.scores.map((score) => [score.taskId, score])) } : [];
+    const evaluation = evaluations.find(
+      (each) => each.stage === stage && each.split === split && each.checkpoint === checkpoint,
+    );
+    return evaluation
+      ? { seed, evaluation, byTask: new Map(evaluation.scores.map((score) => [score.taskId, score])) }
+      : [];
   });
-  const tasks = [...(found.at(0)?.byTask.keys() ?? [])].filter((task) => found.every(({ byTask }) => byTask.has(task))).sort();
+  const tasks = [...(found.at(0)?.byTask.keys() ?? [])]
+    .filter((task) => found.every(({ byTask }) => byTask.has(task)))
+    .sort();
   if (tasks.length === 0) return undefined;
   const scores = found.map(({ byTask }) => tasks.map((task) => byTask.get(task) as Score));
-  return new Sample(group, found.map(({ seed }) => seed), found.map(({ evaluation }) => evaluation), scores);
+  return new Sample(
+    group,
+    found.map(({ seed }) => seed),
+    found.map(({ evaluation }) => evaluation),
+    scores,
+  );
 }
 
 /** The final agents of one backbone on one split of one benchmark. */
@@ -98,7 +116,9 @@ function settingsOf({ experiment, evaluations }: RunRecord): Map<string, string>
   const version = evaluations.at(0)?.benchmarkVersion;
   const entries = Object.entries({ ...settings, version, evaluation: { checkpoint, tasks, validationTasks } }).flatMap(
     ([key, value]): [string, unknown][] =>
-      typeof value === 'object' ? Object.entries(value).map(([inner, each]) => [`${key}.${inner}`, each]) : [[key, value]],
+      typeof value === 'object'
+        ? Object.entries(value).map(([inner, each]) => [`${key}.${inner}`, each])
+        : [[key, value]],
   );
   return new Map(entries.map(([path, value]) => [path, typeof value === 'string' ? value : JSON.stringify(value)]));
 }
@@ -120,9 +140,14 @@ function groupsOf(namesakes: RunRecord[]): Group[] {
   const differing = paths.filter((path) => settings.some((own) => own.get(path) !== settings[0].get(path)));
   return alike.map((runs, index) => {
     const [{ experiment, variant }] = runs;
-    const bySeed = new Map(runs.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt)).map((run) => [run.experiment.seed, run]));
+    const bySeed = new Map(
+      runs.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt)).map((run) => [run.experiment.seed, run]),
+    );
     return {
-      variant: [methodTitle(experiment, variant), ...differing.map((path) => `${path} = ${settings[index].get(path) ?? 'unset'}`)].join(', '),
+      variant: [
+        methodTitle(experiment, variant),
+        ...differing.map((path) => `${path} = ${settings[index].get(path) ?? 'unset'}`),
+      ].join(', '),
       experiment,
       runs: [...bySeed.values()].sort((a, b) => a.experiment.seed - b.experiment.seed),
     };
@@ -164,7 +189,9 @@ export function methodsIn({ samples }: Slice): Sample[] {
 
 /** Multi² first, then its variants. Empty where there is nothing to compare. */
 export function ablationsIn({ samples }: Slice): Sample[] {
-  const variants = samples.filter((sample) => kindOf(sample) === 'ablation' || sample.group.experiment.method === 'multi2');
+  const variants = samples.filter(
+    (sample) => kindOf(sample) === 'ablation' || sample.group.experiment.method === 'multi2',
+  );
   return variants.length > 1 ? variants : [];
 }
 

@@ -14,7 +14,8 @@ export function tensorboardEvents(rows: readonly MetricRow[], startedAt: number)
   const event = (): BinaryWriter => new BinaryWriter().tag(1, WireType.Bit64).double(startedAt);
   const record = (message: BinaryWriter): void => {
     const data = message.finish();
-    for (const part of [new BinaryWriter().fixed64(data.length).finish(), data]) file.raw(part).fixed32(maskedChecksum(part));
+    for (const part of [new BinaryWriter().fixed64(data.length).finish(), data])
+      file.raw(part).fixed32(maskedChecksum(part));
   };
 
   record(event().tag(3, WireType.LengthDelimited).string('brain.Event:2'));

@@ -23,7 +23,9 @@ const markdownText = (text: string): string => text.replace(/\s+/g, ' ').replace
 export function markdownTable({ title, header, labels, sections, notes }: Table): string {
   const cell = (content: string | TableCell): string => {
     const { text, detail, best } = partsOf(content);
-    return [best ? `**${markdownText(text)}**` : markdownText(text), ...(detail ? [markdownText(detail)] : [])].join(' ');
+    return [best ? `**${markdownText(text)}**` : markdownText(text), ...(detail ? [markdownText(detail)] : [])].join(
+      ' ',
+    );
   };
   const rows = [
     header.map(cell),

@@ -70,12 +70,14 @@ export function searchLog<Row>(path: string, schema: z.ZodType<Row>, texts: stri
   const bytes = readRange(path, 0);
   const starts = texts.flatMap((text) => {
     const found: number[] = [];
-    for (let at = -1; (at = bytes.indexOf(text, at + 1)) >= 0; ) found.push(bytes.lastIndexOf(NEWLINE, at) + 1);
+    for (let at = -1; (at = bytes.indexOf(text, at + 1)) >= 0;) found.push(bytes.lastIndexOf(NEWLINE, at) + 1);
     return found;
   });
   return [...new Set(starts)]
     .sort((a, b) => a - b)
-    .flatMap((start) => schema.safeParse(parseJson(bytes.toString('utf8', start, bytes.indexOf(NEWLINE, start)))).data ?? []);
+    .flatMap(
+      (start) => schema.safeParse(parseJson(bytes.toString('utf8', start, bytes.indexOf(NEWLINE, start)))).data ?? [],
+    );
 }
 
 /** The whole lines of a JSONL log from byte `from`, less damaged ones. A torn last line is left for the next read. */

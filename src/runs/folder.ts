@@ -57,11 +57,22 @@ function runFolderAt(path: string): RunFolder {
   };
 }
 
-export function createRunFolder(runsFolder: string, experiment: Experiment, modelCommit: string | null, reuse = false): RunFolder {
+export function createRunFolder(
+  runsFolder: string,
+  experiment: Experiment,
+  modelCommit: string | null,
+  reuse = false,
+): RunFolder {
   mkdirSync(runsFolder, { recursive: true });
   const folder = runFolderAt(join(runsFolder, randomBytes(5).toString('hex')));
   mkdirSync(folder.path);
-  const record: RunRecord = { version: RUN_VERSION, createdAt: new Date().toISOString(), modelCommit, reuse, experiment };
+  const record: RunRecord = {
+    version: RUN_VERSION,
+    createdAt: new Date().toISOString(),
+    modelCommit,
+    reuse,
+    experiment,
+  };
   writeJson(folder.record, record);
   return folder;
 }

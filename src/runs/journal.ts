@@ -4,7 +4,15 @@ import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
-import type { Evaluation, Journal, LogMark, MetricRow, Progress, RecordedRollout, SharedWork } from '../contract/journal.ts';
+import type {
+  Evaluation,
+  Journal,
+  LogMark,
+  MetricRow,
+  Progress,
+  RecordedRollout,
+  SharedWork,
+} from '../contract/journal.ts';
 import { sizeOf } from '../io/paths.ts';
 import { holdsRun, stopWasRequested, type Attempt } from './attempts.ts';
 import { parseJson, readRange, writeJson } from './files.ts';

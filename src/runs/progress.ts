@@ -49,7 +49,12 @@ export class ProgressWriter {
 }
 
 /** `trained` says that every stage is behind the run, even if an evaluation is now at work in one. */
-export function readStages(folder: RunFolder, order: Progress['stage'][], state: RunState, trained: boolean): StageProgress[] {
+export function readStages(
+  folder: RunFolder,
+  order: Progress['stage'][],
+  state: RunState,
+  trained: boolean,
+): StageProgress[] {
   const reports = readReports(folder);
   const active = state === 'finished' ? -1 : order.findIndex((stage) => stage === reports.at(-1)?.stage);
   return order.map((stage, index) => {

@@ -32,7 +32,12 @@ export function listWork(folder: RunFolder): (Note & { key: string })[] {
   });
 }
 
-export function shareWork(folder: RunFolder, key: string, { title, since, adapters, state }: SharedWork, from: string | null = null): void {
+export function shareWork(
+  folder: RunFolder,
+  key: string,
+  { title, since, adapters, state }: SharedWork,
+  from: string | null = null,
+): void {
   for (const log of LOGS) writeFileSync(join(folder.work, key, `${log}.jsonl`), readRange(folder[log], since[log]));
   writeFileSync(join(folder.work, key, STATE), state);
   writeJson(join(folder.work, key, NOTE), { title, adapters, from } satisfies Note);
@@ -45,7 +50,10 @@ export function adoptWork(folder: RunFolder, key: string, since: SharedWork['sin
     // People delete adapters to free the disk.
     if (!note?.adapters.every((name) => existsSync(join(other.adapters, name, ADAPTER_WEIGHTS)))) continue;
     for (const name of note.adapters) {
-      cpSync(join(other.adapters, name), join(folder.adapters, name), { recursive: true, mode: constants.COPYFILE_FICLONE });
+      cpSync(join(other.adapters, name), join(folder.adapters, name), {
+        recursive: true,
+        mode: constants.COPYFILE_FICLONE,
+      });
     }
     for (const log of LOGS) appendFileSync(folder[log], readFileSync(join(other.work, key, `${log}.jsonl`)));
     // A copy, so that typed arrays over the state are aligned.

@@ -101,7 +101,12 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
 
 /** Changes when a file of a model's folder does. */
 export function modelStamp(folder?: string): string {
-  return folder ? readdirSync(folder).sort().map((file) => `${file} ${stampOf(join(folder, file))}`).join() : '';
+  return folder
+    ? readdirSync(folder)
+        .sort()
+        .map((file) => `${file} ${stampOf(join(folder, file))}`)
+        .join()
+    : '';
 }
 
 /** The folder that holds the whole model. */

@@ -66,10 +66,12 @@ async function perform({ workspace, folder, attempt, evaluation }: Job): Promise
     const prompted = isPrompted(experiment.method);
     const data = prompted ? { ...experiment.data, episodes: EXAMPLE_POOL, mistakeRate: 0 } : experiment.data;
     const demonstrate = async (): Promise<Episode[]> =>
-      prompted && experiment.prompting.demonstrations === 0 ? [] : loadDemonstrations({ ...experiment, data }, benchmark, {
-        datasetsFolder: workspace.datasets,
-        onProgress: (done, total) => onProgress('Preparing demonstrations', done, total),
-      });
+      prompted && experiment.prompting.demonstrations === 0
+        ? []
+        : loadDemonstrations({ ...experiment, data }, benchmark, {
+            datasetsFolder: workspace.datasets,
+            onProgress: (done, total) => onProgress('Preparing demonstrations', done, total),
+          });
 
     if (evaluation) {
       const examples = prompted ? await demonstrate() : [];

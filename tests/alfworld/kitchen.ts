@@ -14,7 +14,12 @@ export function kitchen({ dialect = 'put', solvable = true } = {}) {
         ...(type === 'DrawerType' ? [] : [`(canContain ${type} AppleType)`]),
       ];
     }),
-    ...APPLE.flatMap((id) => [`(objectType ${id} AppleType)`, `(pickupable ${id})`, `(heatable ${id})`, `(coolable ${id})`]),
+    ...APPLE.flatMap((id) => [
+      `(objectType ${id} AppleType)`,
+      `(pickupable ${id})`,
+      `(heatable ${id})`,
+      `(coolable ${id})`,
+    ]),
     `(inReceptacle ${APPLE[0]} CounterTop_bar_a) (objectAtLocation ${APPLE[0]} loc_bar_1)`,
     `(inReceptacle ${APPLE[1]} Fridge_bar_a) (objectAtLocation ${APPLE[1]} loc_bar_2)`,
   ];

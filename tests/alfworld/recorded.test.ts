@@ -25,13 +25,18 @@ describe.skipIf(!data)('public recordings (skipped unless MULTI2_TEST_DATA names
   afterAll(() => rmSync(dataFolder, { recursive: true }));
 
   it('replays all 3,554 expert episodes to a win, arrival sentences aside', { timeout: 300_000 }, async () => {
-    const lines = String(gunzipSync(readFileSync(path('train-expert.jsonl.gz')))).trim().split('\n');
+    const lines = String(gunzipSync(readFileSync(path('train-expert.jsonl.gz'))))
+      .trim()
+      .split('\n');
     const differing = [];
     for (const { game, conversations } of lines.map((line) => JSON.parse(line))) {
       const world = new World(await gameOf(game));
       const said = (who) => conversations.filter(({ from }) => from === who).map(({ value }) => value);
       const outcomes = said('gpt').map((command) => world.step(command));
-      const seen = [world.intro, ...outcomes.map(({ observation }) => observation.replace(/^You arrive at loc \d+\. /, ''))];
+      const seen = [
+        world.intro,
+        ...outcomes.map(({ observation }) => observation.replace(/^You arrive at loc \d+\. /, '')),
+      ];
       if (!outcomes.at(-1).done || said('human').some((text, turn) => text !== seen[turn])) differing.push(game);
     }
     expect([lines.length, differing]).toEqual([3554, []]);
@@ -39,11 +44,12 @@ describe.skipIf(!data)('public recordings (skipped unless MULTI2_TEST_DATA names
 
   it('replays the 28 raw episodes byte for byte', async () => {
     const games = await Promise.all((await idsOf('ood')).map(gameOf));
-    const replays = JSON.parse(readFileSync(path('unseen-llm-failures.json'), 'utf8')).filter(({ initial_obs, steps }) =>
-      games
-        .map((game) => new World(game))
-        .filter(({ intro }) => intro === initial_obs)
-        .some((world) => steps.every((step) => world.step(step.action_taken).observation === step.next_observation)),
+    const replays = JSON.parse(readFileSync(path('unseen-llm-failures.json'), 'utf8')).filter(
+      ({ initial_obs, steps }) =>
+        games
+          .map((game) => new World(game))
+          .filter(({ intro }) => intro === initial_obs)
+          .some((world) => steps.every((step) => world.step(step.action_taken).observation === step.next_observation)),
     );
     expect(replays).toHaveLength(28);
   });

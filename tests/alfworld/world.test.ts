@@ -88,7 +88,11 @@ describe('sub-goals', () => {
   it('name a run of places once, and parse back', () => {
     const text = writeSubgoal({ verb: 'take', kind: 'pen', places: ['shelf 3', 'shelf 2', 'shelf 1', 'desk 1'] });
     expect(text).toBe('find and take pen: try shelf 3-1, desk 1');
-    expect(parseSubgoal(text)).toEqual({ verb: 'take', kind: 'pen', places: ['shelf 3', 'shelf 2', 'shelf 1', 'desk 1'] });
+    expect(parseSubgoal(text)).toEqual({
+      verb: 'take',
+      kind: 'pen',
+      places: ['shelf 3', 'shelf 2', 'shelf 1', 'desk 1'],
+    });
   });
 
   it('cut a recording after the take, the heating and the placing', () => {

@@ -29,7 +29,9 @@ test('smoke-study runs every method and ablation, and a second time trains nothi
 });
 
 test('each distinct stage is trained once', () => {
-  const done = listRunFolders(join(home, 'runs')).flatMap(listWork).filter(({ from }) => from === null);
+  const done = listRunFolders(join(home, 'runs'))
+    .flatMap(listWork)
+    .filter(({ from }) => from === null);
   const times = (title: string) => done.filter((work) => work.title === title).length;
   expect(new Set(done.map(({ key }) => key)).size).toBe(done.length);
   // Warm-ups: separate, shared and single. Offline: Vanilla-AWAC and Online planner take Multi²'s.
@@ -40,12 +42,21 @@ test('a run that reused its stages ends as one that trained them, from the setti
   const [reusing, out] = [await runOf('Online planner'), scratchFolder()];
   expect(reusing.reused).toEqual(expect.arrayContaining(['planner', 'warmup', 'offline', "planner's critic"]));
   const [{ files }] = await jsonLines(home, ['export', 'smoke-study', 'bundle', '--out', out, '--paper']);
-  const names = ['report.tex', 'tables/main.tex', 'tables/ablations.md', 'tables/oracle-swap.csv', 'figures/case-study-textcraft-ood.pdf'];
+  const names = [
+    'report.tex',
+    'tables/main.tex',
+    'tables/ablations.md',
+    'tables/oracle-swap.csv',
+    'figures/case-study-textcraft-ood.pdf',
+  ];
   expect(files).toEqual(expect.arrayContaining(names.map((name) => join(out, name))));
 
   const [fresh] = await jsonLines(scratchFolder(), ['run', files.find((file) => file.endsWith(`${reusing.id}.yaml`))]);
   const adapters = ({ folder }) =>
-    readdirSync(join(folder, 'adapters')).map((name) => [name, readFileSync(join(folder, 'adapters', name, 'adapter_model.safetensors'), 'base64')]);
+    readdirSync(join(folder, 'adapters')).map((name) => [
+      name,
+      readFileSync(join(folder, 'adapters', name, 'adapter_model.safetensors'), 'base64'),
+    ]);
   const scores = ({ results }) => results.map((result) => ({ ...result, computedTokens: 0 }));
   expect([fresh.reused, adapters(fresh), scores(fresh)]).toEqual([[], adapters(reusing), scores(reusing)]);
 });
@@ -62,7 +73,10 @@ test('a grid is extended, stopped and resumed, and its saved report follows', as
   const command = start(home, [...narrowed, '--set', 'grid.seeds=0,1,2', '--json']);
   await vi.waitUntil(async () => (await lab.listRuns())[0].seed === 1, { timeout: 100_000, interval: 20 });
   await jsonLines(home, ['stop', 'mine']);
-  expect(JSON.parse((await command.ended).stdout)).toMatchObject({ state: 'stopped', cells: [{}, {}, { state: 'missing' }] });
+  expect(JSON.parse((await command.ended).stdout)).toMatchObject({
+    state: 'stopped',
+    cells: [{}, {}, { state: 'missing' }],
+  });
 
   expect(await jsonLines(home, ['resume', 'mine'])).toMatchObject([{ state: 'finished', results: [{ seeds: 3 }] }]);
   expect(await lab.listRuns()).toHaveLength(METHOD_NAMES.length + 2);
@@ -75,7 +89,10 @@ test('one table or figure exports to one file, which is never overwritten unaske
   await jsonLines(home, [...args, '--width', 'double']);
   expect(readFileSync(out).readUInt32BE(16)).toBe(6.75 * 300);
   expect(await multi2(home, args)).toMatchObject({ code: 2, stderr: expect.stringContaining('--replace') });
-  expect(await multi2(home, args.with(2, 'mian'))).toMatchObject({ code: 2, stderr: expect.stringContaining('main, token-efficiency') });
+  expect(await multi2(home, args.with(2, 'mian'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('main, token-efficiency'),
+  });
 });
 
 test.each([
@@ -87,6 +104,9 @@ test.each([
 ])('a bad grid is refused before any cell runs: %#', async (content, message) => {
   const folder = scratchFolder();
   writeFileSync(join(folder, 'bad.yaml'), `model: tiny\n${content}`);
-  expect(await multi2(folder, ['run', join(folder, 'bad.yaml')])).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+  expect(await multi2(folder, ['run', join(folder, 'bad.yaml')])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(message),
+  });
   expect(listRunFolders(join(folder, 'runs'))).toEqual([]);
 });

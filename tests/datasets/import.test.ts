@@ -79,7 +79,10 @@ it("exports the paper's layout, which imports as the same sub-goals and commands
   const out = join(scratchFolder(), 'out');
   const { files } = await exportDataset(datasetsFolder, dataset, out);
   expect(files.map((file) => JSON.parse(readFileSync(file, 'utf8')).subtask.length)).toEqual([2, 4]);
-  const gist = ({ task, segments }) => [task, segments.map(({ subgoal, hint, steps }) => [subgoal, hint, steps.map((step) => step.command)])];
+  const gist = ({ task, segments }) => [
+    task,
+    segments.map(({ subgoal, hint, steps }) => [subgoal, hint, steps.map((step) => step.command)]),
+  ];
   expect((await imported(out)).episodes.map(gist)).toEqual(episodes.map(gist));
   await expect(exportDataset(datasetsFolder, dataset, out)).rejects.toThrow(/not a new or empty folder/);
 });
@@ -90,7 +93,8 @@ it('takes a Hugging Face dataset at one commit, and says that it left its test f
     if (request.url === '/api/datasets/lab/crafts/revision/main') {
       return response.end(JSON.stringify({ sha: FIRST_COMMIT, siblings }));
     }
-    if (request.url !== `/datasets/lab/crafts/resolve/${FIRST_COMMIT}/train.jsonl`) return response.writeHead(404).end();
+    if (request.url !== `/datasets/lab/crafts/resolve/${FIRST_COMMIT}/train.jsonl`)
+      return response.writeHead(404).end();
     response.writeHead(200, { 'x-repo-commit': FIRST_COMMIT, etag: `"${sha256(jsonl(ROWS))}"` }).end(jsonl(ROWS));
   });
   for (const [name, value] of Object.entries(hubEnvironment(url, scratchFolder()))) vi.stubEnv(name, value);

@@ -9,13 +9,20 @@ import { relativeError } from './helpers.ts';
 
 const random = new Random('autodiff');
 // Kept away from 0, where ReLU has no derivative.
-const draw = (shape: readonly number[]) => Float32Array.from({ length: sizeOf(shape) }, () => random.pick([-1, 1]) * (0.1 + random.float()));
+const draw = (shape: readonly number[]) =>
+  Float32Array.from({ length: sizeOf(shape) }, () => random.pick([-1, 1]) * (0.1 + random.float()));
 const frozen = (...shape: number[]): Tensor => ({ op: 'constant', type: 'float32', shape, data: draw(shape) });
-const indices = (shape: number[], values: number[]): Tensor => ({ op: 'constant', type: 'int64', shape, data: BigInt64Array.from(values, BigInt) });
+const indices = (shape: number[], values: number[]): Tensor => ({
+  op: 'constant',
+  type: 'int64',
+  shape,
+  data: BigInt64Array.from(values, BigInt),
+});
 
 /** Shapes are written as '2x3 3'. */
 type Case = [shapes: string, build: (...inputs: Tensor[]) => Tensor];
-const broadcasts = (op: (a: Tensor, b: Tensor) => Tensor) => ['2x3 2x3', '2x3 3', '2x1 4x2x3'].map((shapes): Case => [shapes, op]);
+const broadcasts = (op: (a: Tensor, b: Tensor) => Tensor) =>
+  ['2x3 2x3', '2x3 3', '2x1 4x2x3'].map((shapes): Case => [shapes, op]);
 
 const CASES: Record<DifferentiableOp, Case[]> = {
   Add: broadcasts(ops.add),
@@ -45,7 +52,12 @@ const CASES: Record<DifferentiableOp, Case[]> = {
       '1x3x8',
       (x) => {
         const angles = draw([6]);
-        const table = (wave: (angle: number) => number): Tensor => ({ op: 'constant', type: 'float32', shape: [1, 3, 2], data: angles.map(wave) });
+        const table = (wave: (angle: number) => number): Tensor => ({
+          op: 'constant',
+          type: 'float32',
+          shape: [1, 3, 2],
+          data: angles.map(wave),
+        });
         return ops.rotate(x, table(Math.cos), table(Math.sin), 2);
       },
     ],
@@ -67,7 +79,8 @@ describe.each(Object.keys(RULES) as DifferentiableOp[])('the gradient of %s', (o
     for (const [name, values] of Object.entries(feeds)) {
       const slopes = [];
       for (const [index, value] of values.entries()) {
-        const lossAt = async (step: number) => (await run({ ...feeds, [name]: values.with(index, value + step) }, {})).loss[0];
+        const lossAt = async (step: number) =>
+          (await run({ ...feeds, [name]: values.with(index, value + step) }, {})).loss[0];
         slopes.push(((await lossAt(0.01)) - (await lossAt(-0.01))) / 0.02);
       }
       expect(relativeError(results[`d${name}`], slopes), name).toBeLessThan(2e-3);

@@ -23,7 +23,13 @@ describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
     while (output.length < maxTokens && output.at(-1) !== EOS) {
       const turns = Array.from({ length: 40 }, (_, token) => ({ prompt: [...prompt, ...output], output: [token] }));
       const readings = await trainer.read(weights, turns, () => true);
-      output.push(sample(Float32Array.from(readings, ({ logprobs }) => logprobs[0]), sampling, draws.float()));
+      output.push(
+        sample(
+          Float32Array.from(readings, ({ logprobs }) => logprobs[0]),
+          sampling,
+          draws.float(),
+        ),
+      );
     }
     return output;
   }
@@ -34,9 +40,15 @@ describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
     const samplings = [UNTRUNCATED, { temperature: 0, topK: 0, topP: 1 }, { temperature: 0.7, topK: 5, topP: 0.9 }];
     let prompts = [stem, [...stem, ...text(4)], stem, text(1), text(300), text(9)];
     for (const weights of [adapter, adapter, adapter.map((value) => -value)]) {
-      const requests = prompts.map((prompt, seed) => ({ prompt, seed, maxTokens: seed === 1 ? 70 : 8, sampling: samplings[seed % 3] }));
+      const requests = prompts.map((prompt, seed) => ({
+        prompt,
+        seed,
+        maxTokens: seed === 1 ? 70 : 8,
+        sampling: samplings[seed % 3],
+      }));
       const generations = await decoder.generate(weights, requests);
-      for (const [index, request] of requests.entries()) expect(generations[index].tokens).toEqual(await uncached(weights, request));
+      for (const [index, request] of requests.entries())
+        expect(generations[index].tokens).toEqual(await uncached(weights, request));
       prompts = prompts.map((prompt, index) => [...prompt, ...generations[index].tokens, ...text(index)]);
     }
   });
@@ -45,7 +57,9 @@ describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
     const decoder = new Decoder(backbone, -1);
     const request = { prompt: text(50), maxTokens: 5, sampling: UNTRUNCATED, seed: 0 };
     const [first] = await decoder.generate(adapter, [request]);
-    const [second] = await decoder.generate(adapter, [{ ...request, prompt: [...request.prompt, ...first.tokens, 7, 8] }]);
+    const [second] = await decoder.generate(adapter, [
+      { ...request, prompt: [...request.prompt, ...first.tokens, 7, 8] },
+    ]);
     expect([first.computed, second.computed]).toEqual([55, 8]);
   });
 });
@@ -81,7 +95,12 @@ it('drafts what followed the longest earlier match, and less of it in a larger b
 it('forgets the least recently used prefixes', () => {
   const [cache, adapter] = [new PrefixCache(10), new Float32Array(1)];
   const texts = [0, 1, 2].map((first) => [first, 5, 6, 7]);
-  for (const tokens of texts) cache.store(adapter, tokens, tokens.map(() => new Float32Array(1)));
+  for (const tokens of texts)
+    cache.store(
+      adapter,
+      tokens,
+      tokens.map(() => new Float32Array(1)),
+    );
   cache.lookUp(adapter, texts[0]);
   cache.trim();
   expect(texts.map((tokens) => cache.lookUp(adapter, tokens).length)).toEqual([4, 0, 4]);
@@ -115,7 +134,11 @@ describe('lockstep', () => {
       for (let call = 0; call < calls; call++) await generate(adapter, request(job));
     });
     await runInLockstep(recorder(batches), jobs, 3, 1);
-    expect(batches).toEqual([[0, 1, 2], [1, 2], [2, 3, 4]]);
+    expect(batches).toEqual([
+      [0, 1, 2],
+      [1, 2],
+      [2, 3, 4],
+    ]);
   });
 
   it('winds up every job before it throws', async () => {
@@ -127,7 +150,9 @@ describe('lockstep', () => {
         closed++;
       }
     };
-    await expect(runInLockstep(recorder([]), [endless, () => Promise.reject(new Error('broken')), endless], 3)).rejects.toThrow('broken');
+    await expect(
+      runInLockstep(recorder([]), [endless, () => Promise.reject(new Error('broken')), endless], 3),
+    ).rejects.toThrow('broken');
     expect(closed).toBe(2);
   });
 });

@@ -10,7 +10,9 @@ import { Tokenizer } from '../../src/engine/tokenizer.ts';
 import { FIXTURES, openFixture, scratchFolder } from './helpers.ts';
 
 const scratch = scratchFolder();
-const CONFIG = JSON.parse(readFileSync(join(FIXTURES, 'llama/config.json'), 'utf8')) as { rope_parameters: { rope_theta: number } };
+const CONFIG = JSON.parse(readFileSync(join(FIXTURES, 'llama/config.json'), 'utf8')) as {
+  rope_parameters: { rope_theta: number };
+};
 
 describe('config.json', () => {
   it('means the same as transformers 4 wrote it', () => {
@@ -45,7 +47,12 @@ describe('a damaged model folder', () => {
     ['qwen2', 'model.safetensors', write('version https://git-lfs.github.com/spec/v1'), 'not a whole safetensors file'],
     ['qwen2', 'config.json', write('{'), 'config.json'],
     ['llama', 'config.json', write(JSON.stringify({ ...CONFIG, num_hidden_layers: 3 })), 'no model.layers.2'],
-    ['llama', 'model.safetensors.index.json', write('{"weight_map": {"a": "../other"}}'), 'not a file of its own folder'],
+    [
+      'llama',
+      'model.safetensors.index.json',
+      write('{"weight_map": {"a": "../other"}}'),
+      'not a file of its own folder',
+    ],
   ])('is refused: %s, %s (%#)', (family, file, damage, cause) => {
     const folder = join(scratch, cause);
     cpSync(join(FIXTURES, family), folder, { recursive: true });

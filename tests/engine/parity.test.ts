@@ -13,14 +13,21 @@ const scratch = scratchFolder();
 
 describe.each(['llama', 'smollm2', 'mistral', 'qwen2'])('%s against PyTorch and PEFT', async (family) => {
   const { folder, lora, backbone, adapter } = await openFixture(family);
-  const expected = await compile(() => Object.fromEntries(openSafetensors(join(folder, 'expected.safetensors'))))({}, {});
+  const expected = await compile(() => Object.fromEntries(openSafetensors(join(folder, 'expected.safetensors'))))(
+    {},
+    {},
+  );
   const tokens = [...expected.tokens];
 
   it.each([[[30]], [[11, 1, 1, 9, 8]]])('gives the same logits in chunks of %j', async (sizes) => {
     const stepper = new Stepper(backbone);
     const [past, logits]: [Float32Array[], number[]] = [[], []];
     for (const size of sizes) {
-      const [result] = await stepper.step(adapter, [{ past, tokens: tokens.slice(past.length, past.length + size) }], true);
+      const [result] = await stepper.step(
+        adapter,
+        [{ past, tokens: tokens.slice(past.length, past.length + size) }],
+        true,
+      );
       past.push(...result.entries);
       logits.push(...result.logits.flatMap((row) => [...row]));
     }
@@ -39,7 +46,9 @@ describe.each(['llama', 'smollm2', 'mistral', 'qwen2'])('%s against PyTorch and 
     const [ours, theirs] = [join(scratch, family), join(folder, 'adapter')];
     saveAdapter(ours, adapter, { layout: backbone.layout, lora, baseModel: family });
     const shapes = (path: string) =>
-      Object.fromEntries([...openSafetensors(join(path, 'adapter_model.safetensors'))].map(([name, { shape }]) => [name, shape]));
+      Object.fromEntries(
+        [...openSafetensors(join(path, 'adapter_model.safetensors'))].map(([name, { shape }]) => [name, shape]),
+      );
     const config = (path: string) => JSON.parse(readFileSync(join(path, 'adapter_config.json'), 'utf8')) as object;
     expect(shapes(ours)).toEqual(shapes(theirs));
     expect(Object.keys(config(theirs))).toEqual(expect.arrayContaining(Object.keys(config(ours))));

@@ -45,9 +45,14 @@ describe.each(['smollm2', 'mistral'])('on %s, packed equals unpacked', async (fa
 
 it('computes a shared prefix once, and never splits a growing context', () => {
   const [tree] = pack([[1, 2, 3], [4], [1, 2, 5, 6]]);
-  expect([tree.tokens, tree.positions]).toEqual([[1, 2, 3, 5, 6, 4], [0, 1, 2, 2, 3, 0]]);
+  expect([tree.tokens, tree.positions]).toEqual([
+    [1, 2, 3, 5, 6, 4],
+    [0, 1, 2, 2, 3, 0],
+  ]);
   const long = text(2000);
-  expect(pack([100, 700, 2000].map((length) => long.slice(0, length))).map(({ tokens }) => tokens.length)).toEqual([2000]);
+  expect(pack([100, 700, 2000].map((length) => long.slice(0, length))).map(({ tokens }) => tokens.length)).toEqual([
+    2000,
+  ]);
 });
 
 describe('the KL term', async () => {
@@ -76,11 +81,20 @@ describe('the KL term', async () => {
     const terms = await anchoredTo(reference);
     const { kl, loss, gradient } = await trainer.gradient(adapter, terms);
     expect(kl).toBeGreaterThan(0.1);
-    expect(kl).toBeCloseTo(p.reduce((sum, mass, index) => sum + mass * Math.log(mass / q[index]), 0), 4);
+    expect(kl).toBeCloseTo(
+      p.reduce((sum, mass, index) => sum + mass * Math.log(mass / q[index]), 0),
+      4,
+    );
     expect(loss).toBeCloseTo(kl / 2, 5);
 
     const norm = Math.hypot(...gradient);
-    const lossAt = async (step: number) => (await trainer.gradient(adapter.map((value, index) => value + (step * gradient[index]) / norm), terms)).loss;
+    const lossAt = async (step: number) =>
+      (
+        await trainer.gradient(
+          adapter.map((value, index) => value + (step * gradient[index]) / norm),
+          terms,
+        )
+      ).loss;
     expect(((await lossAt(0.003)) - (await lossAt(-0.003))) / 0.006 / norm).toBeCloseTo(1, 2);
   });
 });

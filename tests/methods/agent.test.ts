@@ -46,14 +46,20 @@ describe('the agent loop', () => {
     expect([prompts.planner.length, prompts.executor.length, rollout.score]).toEqual([2, 4, 1]);
     expect(commands).toEqual(['add', 'Add  1', 'add', 'add']);
     const promptTokens = [...prompts.planner, ...prompts.executor].flat().length;
-    expect(rollout.usage).toEqual({ tokens: promptTokens + WIN.join('').length - 1 + WIN.length, computedTokens: 6, truncatedCalls: 0 });
+    expect(rollout.usage).toEqual({
+      tokens: promptTokens + WIN.join('').length - 1 + WIN.length,
+      computedTokens: 6,
+      truncatedCalls: 0,
+    });
   });
 
   it('gives the executor a fresh context, without the task or the plan', async () => {
     const { prompts } = await play(WIN);
     expect(prompts.executor.map(read).join()).not.toContain('SECRET');
     expect(read(prompts.executor[3])).toMatch(/\.\nsecond\nadded\n#1\n$/);
-    expect(read(prompts.planner[1])).toMatch(/SECRET TASK\nstart\nSECRET PLAN\nfirst\0\nDid: add; Add {2}1; add\nadded\n$/);
+    expect(read(prompts.planner[1])).toMatch(
+      /SECRET TASK\nstart\nSECRET PLAN\nfirst\0\nDid: add; Add {2}1; add\nadded\n$/,
+    );
   });
 
   it('keeps only the latest state for the planner when asked to', async () => {
@@ -72,7 +78,9 @@ describe('the agent loop', () => {
   });
 
   it('gives up after as many wasted steps as its patience allows', async () => {
-    const { commands } = await play(['go', 'x; False', 'add; False', 'y; False', 'z; False', 'add; False'], { patience: 3 });
+    const { commands } = await play(['go', 'x; False', 'add; False', 'y; False', 'z; False', 'add; False'], {
+      patience: 3,
+    });
     expect(commands).toEqual(['x', 'add', 'y', 'z']);
   });
 
@@ -80,12 +88,21 @@ describe('the agent loop', () => {
     const commands = ['x', 'x', 'x', 'add', 'add', 'x', 'x', 'add'].map((command) => `${command}; False`);
     const { rollout, steps } = await play(['goal', ...commands]);
     expect(steps.map(({ looping }) => Number(looping))).toEqual([0, 0, 1, 0, 0, 0, 0, 0]);
-    expect(measure([rollout, { ...rollout, score: 0 }])).toEqual({ performance: 50, invalidRate: 5 / 8, loopRate: 1 / 8 });
+    expect(measure([rollout, { ...rollout, score: 0 }])).toEqual({
+      performance: 50,
+      invalidRate: 5 / 8,
+      loopRate: 1 / 8,
+    });
   });
 
   it('drops the oldest turns of a long context, never its instruction or goal, and counts that', async () => {
     const script = ['goal', ...['one', 'two', 'three', 'four'].map((command) => `${command}; False`)];
-    const { rollout, prompts } = await play(script, { maxSteps: 4, contextTokens: 160, maxExecutorTokens: 20, maxPlannerTokens: 20 });
+    const { rollout, prompts } = await play(script, {
+      maxSteps: 4,
+      contextTokens: 160,
+      maxExecutorTokens: 20,
+      maxPlannerTokens: 20,
+    });
     expect(read(prompts.executor[3])).toMatch(/Carry out.*\ngoal\nno\n#1\nthree; False/s);
     expect(rollout.usage.truncatedCalls).toBe(1);
   });
@@ -103,10 +120,14 @@ describe('the agent loop', () => {
 describe('training contexts', () => {
   it('are those of the rollout, for sampled ids and for a demonstration with the same text', async () => {
     const { rollout, prompts, contexts } = await play(WIN.with(2, 'wait; False'));
-    const demonstration = JSON.parse(JSON.stringify(rollout, (key, value: unknown) => (key === 'tokens' ? undefined : value))) as Episode;
+    const demonstration = JSON.parse(
+      JSON.stringify(rollout, (key, value: unknown) => (key === 'tokens' ? undefined : value)),
+    ) as Episode;
     for (const episode of [rollout, demonstration]) {
       expect(contexts.plannerTurns(episode).map(({ prompt }) => prompt)).toEqual(prompts.planner);
-      expect(episode.segments.flatMap((segment) => contexts.executorTurns(segment)).map(({ prompt }) => prompt)).toEqual(prompts.executor);
+      expect(
+        episode.segments.flatMap((segment) => contexts.executorTurns(segment)).map(({ prompt }) => prompt),
+      ).toEqual(prompts.executor);
     }
   });
 

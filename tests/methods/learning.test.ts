@@ -24,14 +24,18 @@ describe('on demonstrations that are half wrong and unmarked', () => {
   });
 
   it('the policy-anchored term alone finds the right action, and nothing does without it', async () => {
-    const [anchored, plain] = [await train({ offline: { beta: 0, updates: 60 } }), await train({ offline: { beta: 0, lambda: 0, updates: 60 } })];
+    const [anchored, plain] = [
+      await train({ offline: { beta: 0, updates: 60 } }),
+      await train({ offline: { beta: 0, lambda: 0, updates: 60 } }),
+    ];
     expect(plain.performance('offline')).toBeLessThan(0.6);
     expect(anchored.performance('offline')).toBeGreaterThan(plain.performance('offline') + 0.2);
   });
 
   it('online RL raises the return, unless α flattens its weights or η holds it back', async () => {
     const online = { rounds: 3, updatesPerRound: 8, episodesPerRound: 16 };
-    const run = (change: object) => train({ offline: { updates: 1, learningRate: 1e-9 }, online: { ...online, ...change } });
+    const run = (change: object) =>
+      train({ offline: { updates: 1, learningRate: 1e-9 }, online: { ...online, ...change } });
     const [free, flat, held] = [await run({}), await run({ alpha: 1000 }), await run({ eta: 50 })];
     expect(free.performance('offline')).toBeLessThan(0.6);
     expect(free.performance('online')).toBeGreaterThan(0.85);
@@ -55,7 +59,10 @@ it("the online stage goes on with the offline stage's critic", async () => {
 
 it("no gradient of the critic's reaches the actor", async () => {
   const offline = { beta: 0, lambda: 0 };
-  const [slow, fast] = [await train({ ...UNTESTED, offline }), await train({ ...UNTESTED, offline, critic: { learningRate: 0.1 } })];
+  const [slow, fast] = [
+    await train({ ...UNTESTED, offline }),
+    await train({ ...UNTESTED, offline, critic: { learningRate: 0.1 } }),
+  ];
   expect(slow.series('offline', 'qLoss')).not.toEqual(fast.series('offline', 'qLoss'));
   expect(slow.weights('executor-offline')).toBe(fast.weights('executor-offline'));
 });
@@ -70,7 +77,13 @@ it.each([
   const job = toyJob(scratch, changes);
   job.journal.stopEvery = 23;
   let stops = 0;
-  while (await runMethod(job, HALF_WRONG).then(() => false, (error: unknown) => error instanceof Stopped)) stops++;
+  while (
+    await runMethod(job, HALF_WRONG).then(
+      () => false,
+      (error: unknown) => error instanceof Stopped,
+    )
+  )
+    stops++;
 
   expect(stops).toBeGreaterThan(8);
   expect(job.journal.weights(adapter)).toBe(whole.weights(adapter));
@@ -86,7 +99,8 @@ it('a broken environment costs a retry, and then a fault: never a score of 0', a
     ...locks,
     open: (task) => {
       opened.push(task.id);
-      const breaks = task.id === 'always' || (task.id === 'once' && opened.indexOf('once') === opened.lastIndexOf('once'));
+      const breaks =
+        task.id === 'always' || (task.id === 'once' && opened.indexOf('once') === opened.lastIndexOf('once'));
       return breaks ? Promise.reject(new EnvironmentFault('gone')) : locks.open(task);
     },
   };

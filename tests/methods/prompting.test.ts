@@ -21,12 +21,21 @@ async function play(method: string, answers: (string | [number, string])[], sett
     response.end(JSON.stringify({ choices: [{ message: { content: answer } }], usage: { total_tokens: 100 } }));
   });
   const game = textcraft();
-  const examples = await Promise.all((await game.tasks('train')).slice(0, 5).map((task) => game.demonstrate(task, { seed: 0, mistakeRate: 0 })));
-  const experiment = resolveExperiment({ method, model: 'served', endpoint: { url, retries: 2 }, evaluation: { splits: ['ood'] }, ...settings }, []);
+  const examples = await Promise.all(
+    (await game.tasks('train')).slice(0, 5).map((task) => game.demonstrate(task, { seed: 0, mistakeRate: 0 })),
+  );
+  const experiment = resolveExperiment(
+    { method, model: 'served', endpoint: { url, retries: 2 }, evaluation: { splits: ['ood'] }, ...settings },
+    [],
+  );
   const journal = new MemoryJournal('');
-  await runMethod({ experiment, model: { stamp: '' }, benchmark: { ...game, tasks: async () => [brickSlab] }, journal }, examples);
+  await runMethod(
+    { experiment, model: { stamp: '' }, benchmark: { ...game, tasks: async () => [brickSlab] }, journal },
+    examples,
+  );
   const prompts = requests.map(({ messages }) => messages.map(({ content }) => content).join('\n'));
-  for (const { messages } of requests) expect(messages.map(({ role }) => role).join(' ')).toMatch(/^user( assistant user)*$/);
+  for (const { messages } of requests)
+    expect(messages.map(({ role }) => role).join(' ')).toMatch(/^user( assistant user)*$/);
   return { rollout: journal.rollouts[0], requests, prompts };
 }
 
@@ -34,7 +43,9 @@ describe('ReAct', () => {
   it('sees two examples and its whole history, and thinks without acting', async () => {
     const { rollout, prompts, requests } = await play('react', ['think: bricks first', 'Get bricks!', ...WIN]);
     expect(prompts[0].match(/New task/g)).toHaveLength(3);
-    expect(prompts.at(-1)).toMatch(/think: bricks first\nOK\.\nGet bricks!\nCould not execute Get bricks!\nget 12 brick\nGot 12/);
+    expect(prompts.at(-1)).toMatch(
+      /think: bricks first\nOK\.\nGet bricks!\nCould not execute Get bricks!\nget 12 brick\nGot 12/,
+    );
     expect(stepsOf(rollout)[0]).toMatchObject({ thought: 'bricks first', command: 'Get bricks!', valid: false });
     expect(rollout).toMatchObject({ stage: 'prompted', score: 1, usage: { tokens: 700 } });
     expect(requests[0]).toMatchObject({ model: 'served', temperature: 0.7, top_p: 0.9, top_k: 50 });
@@ -46,14 +57,19 @@ describe('ReAct', () => {
   });
 
   it('drops its oldest turns when the context overflows, and counts that', async () => {
-    const { rollout, prompts } = await play('react', [...WIN.slice(0, 4), [400, 'exceeds the available context size'], SLAB]);
+    const { rollout, prompts } = await play('react', [
+      ...WIN.slice(0, 4),
+      [400, 'exceeds the available context size'],
+      SLAB,
+    ]);
     expect([prompts[4], prompts[5]].map((prompt) => prompt.includes('Got 12 brick'))).toEqual([true, false]);
     expect(rollout).toMatchObject({ score: 1, usage: { truncatedCalls: 1 } });
   });
 });
 
 describe('Reflexion', () => {
-  const failing = (trials: number) => Array.from({ length: trials }, (_, trial) => ['x', 'x', 'x', `lesson ${trial + 1}`]).flat();
+  const failing = (trials: number) =>
+    Array.from({ length: trials }, (_, trial) => ['x', 'x', 'x', `lesson ${trial + 1}`]).flat();
 
   it('ends a trial on a loop, starts afresh with the last three lessons, and counts every call', async () => {
     const { rollout, prompts } = await play('reflexion', [...failing(4), ...WIN]);
@@ -89,13 +105,18 @@ describe('ADaPT', () => {
 
   it('tries alternatives until one works, down to its depth', async () => {
     const plan = 'Step 1: buy\nStep 2: dig\nStep 3: steal\nStep 4: finish\nOrder: (1 OR 2 OR 3) AND 4';
-    const { rollout } = await play('adapt', [FAILED, plan, FAILED, WIN[0], DONE, ...WIN.slice(1)], { prompting: { depth: 2 } });
+    const { rollout } = await play('adapt', [FAILED, plan, FAILED, WIN[0], DONE, ...WIN.slice(1)], {
+      prompting: { depth: 2 },
+    });
     expect(rollout.segments.map(({ subgoal }) => subgoal)).toEqual(['the whole task', 'buy', 'dig', 'finish']);
     expect(rollout.score).toBe(1);
   });
 
   it('splits four deep on TextCraft, and drops the rest of an AND that failed', async () => {
-    const { rollout } = await play('adapt', [FAILED, ...[1, 2, 3].flatMap((depth) => [`Step 1: at ${depth}\nStep 2: never`, FAILED])]);
+    const { rollout } = await play('adapt', [
+      FAILED,
+      ...[1, 2, 3].flatMap((depth) => [`Step 1: at ${depth}\nStep 2: never`, FAILED]),
+    ]);
     expect(rollout.segments.map(({ subgoal }) => subgoal)).toEqual(['the whole task', 'at 1', 'at 2', 'at 3']);
   });
 });

@@ -19,7 +19,12 @@ export const locks: Benchmark = {
     Promise.resolve({
       task: 'lock',
       observation: '',
-      step: (key) => ({ observation: key === 'a' ? 'open' : 'no', score: Number(key === 'a'), done: true, valid: key === 'a' }),
+      step: (key) => ({
+        observation: key === 'a' ? 'open' : 'no',
+        score: Number(key === 'a'),
+        done: true,
+        valid: key === 'a',
+      }),
     }),
 };
 
@@ -95,7 +100,12 @@ export function toyJob(scratch: string, changes: Settings = {}) {
   const folder = join(scratch, 'model');
   writeTinyModel(folder);
   const journal = new MemoryJournal(join(scratch, `job ${jobs++}`));
-  return { experiment: resolveExperiment(BASE, Object.entries(changes)), model: { folder, stamp: '' }, benchmark: locks, journal };
+  return {
+    experiment: resolveExperiment(BASE, Object.entries(changes)),
+    model: { folder, stamp: '' },
+    benchmark: locks,
+    journal,
+  };
 }
 
 export async function trainToy(scratch: string, changes: Settings, demonstrations = HALF_WRONG, benchmark = locks) {

@@ -3,7 +3,8 @@ import { bootstraps, difference, estimate, probabilityOfImprovement } from '../.
 import fixture from './fixtures/seeds.json' with { type: 'json' };
 
 const { ours, theirs, intervals, differenceIntervals } = fixture;
-const gap = (first: number[], second: number[]) => Math.max(...first.map((end, index) => Math.abs(end - second[index])));
+const gap = (first: number[], second: number[]) =>
+  Math.max(...first.map((end, index) => Math.abs(end - second[index])));
 
 it.each(['stratified', 'crossed'] as const)('the %s bootstrap agrees with rliable and scipy', (kind) => {
   // One success in the 160 episodes moves a mean by 0.00625.

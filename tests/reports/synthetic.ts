@@ -17,7 +17,14 @@ interface Recipe {
 }
 
 /** A made-up finished run. */
-export function syntheticRun({ method = 'multi2', variant, seed = 0, skill = 0.5, tasks = 30, settings }: Recipe = {}): RunRecord {
+export function syntheticRun({
+  method = 'multi2',
+  variant,
+  seed = 0,
+  skill = 0.5,
+  tasks = 30,
+  settings,
+}: Recipe = {}): RunRecord {
   const experiment = resolveExperiment({ method, seed, ...settings }, []);
   const random = new Random(method, seed);
   const evaluation = (stage: Evaluation['stage'], split: string, level: number): Evaluation => ({
@@ -30,17 +37,30 @@ export function syntheticRun({ method = 'multi2', variant, seed = 0, skill = 0.5
     }),
   });
   const last = finalStage(experiment);
-  const stages: [Evaluation['stage'], number][] = last === 'online' ? [['offline', 0.9], [last, 1], ['expertPlanner', 1.2]] : [[last, 1]];
+  const stages: [Evaluation['stage'], number][] =
+    last === 'online'
+      ? [
+          ['offline', 0.9],
+          [last, 1],
+          ['expertPlanner', 1.2],
+        ]
+      : [[last, 1]];
   const curve = () =>
     (last === 'online' ? (['offline', 'online'] as const) : []).flatMap((stage, half) =>
-      [0, 10, 20].map((step) => ({ stage, step, values: { validationPerformance: skill * (70 + (20 * half + step) * 0.7), validationEpisodes: 24 } })),
+      [0, 10, 20].map((step) => ({
+        stage,
+        step,
+        values: { validationPerformance: skill * (70 + (20 * half + step) * 0.7), validationEpisodes: 24 },
+      })),
     );
   return {
     id: `${method}${seed}`,
     variant: variant ?? METHODS[method].title,
     createdAt: '2026-01-01T00:00:00.000Z',
     experiment,
-    evaluations: experiment.evaluation.splits.flatMap((split) => stages.map(([stage, level]) => evaluation(stage, split, level * skill))),
+    evaluations: experiment.evaluation.splits.flatMap((split) =>
+      stages.map(([stage, level]) => evaluation(stage, split, level * skill)),
+    ),
     metrics: curve,
     curve,
     rollout: ({ taskId }) => rolloutOf(taskId),

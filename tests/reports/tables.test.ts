@@ -7,6 +7,7 @@ import { writeFiles } from '../../src/main/export/write.ts';
 import { draw } from '../../src/main/export/drawing.ts';
 import { figuresOf } from '../../src/reports/figures/index.ts';
 import { latexTable } from '../../src/reports/latex.ts';
+import { PAPER_TOKENS } from '../../src/reports/paper.ts';
 import { Study } from '../../src/reports/study.ts';
 import { tablesOf } from '../../src/reports/tables/index.ts';
 import { tensorboardEvents } from '../../src/reports/tensorboard.ts';
@@ -15,13 +16,29 @@ import { scratchFolder } from '../support/scratch.ts';
 import { syntheticRun as run } from './synthetic.ts';
 
 const LAYOUT = { paper: false, width: 'single' } as const;
-const table = (id: string, runs, layout: object = {}) => tablesOf(new Study(runs), { ...LAYOUT, ...layout }).find((each) => each.id === id);
+const table = (id: string, runs, layout: object = {}) =>
+  tablesOf(new Study(runs), { ...LAYOUT, ...layout }).find((each) => each.id === id);
 
 describe('token efficiency', () => {
-  it("gives the paper's figures from the paper's inputs, under the paper's name", () => {
+  it("gives the paper's figures from the paper's inputs", () => {
+    const runs = PAPER_TOKENS.map(({ method, performance, tokens }) => {
+      const own = run({ method, settings: { evaluation: { splits: ['id'] } } });
+      const scores = [{ taskId: 'all', score: performance / 100 }];
+      return { ...own, evaluations: own.evaluations.map((evaluation) => ({ ...evaluation, scores, tokens })) };
+    });
+    const efficiencies = table('token-efficiency', runs).data.map(({ efficiency }) => Number(efficiency).toFixed(4));
+    expect(efficiencies).toEqual(['1.0000', '2.4328', '3.3561', '4.4835']);
+  });
+
+  it("shows the paper's own under the paper's name", () => {
     const { title, rows } = table('token-efficiency', [run()], { paper: true }).sections.at(-1);
     expect(title).toMatch(/^Reported by the paper/);
-    expect(rows.map((row) => `${row[0]} ${row.at(-1)}`)).toEqual(['ReAct 1.000', 'GRPO 2.433', 'Glider 3.356', 'Multi² 4.483']);
+    expect(rows.map((row) => `${row[0]} ${row.at(-1)}`)).toEqual([
+      'ReAct 1.000',
+      'GRPO 2.433',
+      'Glider 3.356',
+      'Multi² 4.483',
+    ]);
   });
 
   it('is undefined where ReAct scores 0', () => {
@@ -49,7 +66,11 @@ describe('the main table', () => {
     [{ tasks: 10 }, 'another set of 10 tasks, not 30 tasks'],
     [{ settings: { agent: { maxSteps: 99 } } }, '99 steps, not 50 steps'],
   ])('says so when a row has %j, and does not call it the best', (change, note) => {
-    const { sections, notes } = table('main', [run({ method: 'react' }), run({ method: 'grpo' }), run({ ...change, skill: 2 })]);
+    const { sections, notes } = table('main', [
+      run({ method: 'react' }),
+      run({ method: 'grpo' }),
+      run({ ...change, skill: 2 }),
+    ]);
     expect(sections[0].rows[2][4]).toMatchObject({ text: '100.0†', best: false });
     expect(notes).toContain(`† Multi² on TextCraft ID is not comparable: ${note}.`);
   });
@@ -64,7 +85,11 @@ describe('the main table', () => {
 it('an ablation is compared on the seeds and tasks that it shares with Multi²', () => {
   const full = [0, 1, 2].map((seed) => run({ seed }));
   const same = { ...run({ method: 'vanilla-iql', seed: 1 }), evaluations: full[1].evaluations };
-  expect(table('ablations', [...full, same]).data[1]).toMatchObject({ variant: 'Vanilla-IQL', change: 0, improvement: 0.5 });
+  expect(table('ablations', [...full, same]).data[1]).toMatchObject({
+    variant: 'Vanilla-IQL',
+    change: 0,
+    improvement: 0.5,
+  });
 });
 
 describe('names stay text', () => {
@@ -72,7 +97,9 @@ describe('names stay text', () => {
   const named = (variant: string) => table('main', [run({ variant })]);
 
   it('in CSV, HTML and Markdown', () => {
-    expect(csv([{ a: '=1+1', b: ' @x', c: -3, d: 'x;=1', e: '-2+3' }])).toBe(`\uFEFFa,b,c,d,e\n'=1+1,' @x,-3,"x;=1",'-2+3\n`);
+    expect(csv([{ a: '=1+1', b: ' @x', c: -3, d: 'x;=1', e: '-2+3' }])).toBe(
+      `\uFEFFa,b,c,d,e\n'=1+1,' @x,-3,"x;=1",'-2+3\n`,
+    );
     expect(htmlTable(named('<b>日本'))).toContain('&#60;b&#62;日本');
     expect(markdownTable(named('a|<b>[c](d)'))).toContain('a\\|\\<b\\>[c\\](d)');
   });
@@ -86,20 +113,34 @@ describe('names stay text', () => {
   it('in a bundle that pdflatex compiles', async ({ skip }) => {
     skip(spawnSync('pdflatex', ['--version']).status !== 0, 'pdflatex is not installed');
     const settings = { evaluation: { splits: ['ood'] } };
-    const runs = [run({ variant: AWKWARD, settings }), run({ method: 'single', settings }), run({ method: 'react', settings })];
+    const runs = [
+      run({ variant: AWKWARD, settings }),
+      run({ method: 'single', settings }),
+      run({ method: 'react', settings }),
+    ];
     const folder = scratchFolder();
     const report = { name: AWKWARD, sources: [], paper: true, width: 'single' } as const;
     writeFiles(folder, await bundleFiles(new Study(runs), { ...report, sources: [] }, () => undefined), false);
-    execFileSync('pdflatex', ['-interaction=nonstopmode', '-halt-on-error', '-no-shell-escape', 'report.tex'], { cwd: folder });
-    expect(readFileSync(join(folder, 'report.log'), 'latin1')).not.toMatch(/Overfull \\hbox|Missing character|too large for page/);
+    execFileSync('pdflatex', ['-interaction=nonstopmode', '-halt-on-error', '-no-shell-escape', 'report.tex'], {
+      cwd: folder,
+    });
+    expect(readFileSync(join(folder, 'report.log'), 'latin1')).not.toMatch(
+      /Overfull \\hbox|Missing character|too large for page/,
+    );
 
     const pdf = readFileSync(join(folder, 'figures', 'horizon-textcraft-ood.pdf'), 'latin1');
-    expect([pdf.includes('/FontFile2'), pdf.includes('/Subtype /Image'), pdf.includes('Helvetica')]).toEqual([true, false, false]);
+    expect([pdf.includes('/FontFile2'), pdf.includes('/Subtype /Image'), pdf.includes('Helvetica')]).toEqual([
+      true,
+      false,
+      false,
+    ]);
     expect(/MediaBox \[0 0 (\d+)/.exec(pdf)?.[1]).toBe('234');
   });
 });
 
 it("writes the bytes of TensorBoard's own writer", () => {
   const events = tensorboardEvents([{ stage: 'online', step: 300, values: { loss: 0.25, kl: -1 } }], 1000);
-  expect(Buffer.from(events).toString('hex')).toBe('TBHEX');
+  expect(Buffer.from(events).toString('hex')).toBe(
+    '1800000000000000a37f4b22090000000000408f401a0d627261696e2e4576656e743a3273ae6b5634000000000000005e33175c090000000000408f4010ac022a260a120a0b6f6e6c696e652f6c6f7373150000803e0a100a096f6e6c696e652f6b6c15000080bf4edff912',
+  );
 });

@@ -53,18 +53,18 @@ describe.each(['adapt', 'agenttraj'])('splits with %s cycles', async (cycles) =>
   });
 });
 
-const PLAN = ['A. 1 brick slab using 3 bricks; x1 > B=3 bricks', 'B. 3 bricks using 4 brick; 3/1 x3 > C=12 brick', 'C. 12 brick: get'].join('\n');
+const PLAN = [
+  'A. 1 brick slab using 3 bricks; x1 > B=3 bricks',
+  'B. 3 bricks using 4 brick; 3/1 x3 > C=12 brick',
+  'C. 12 brick: get',
+].join('\n');
 
 describe('demonstrations', () => {
   const benchmark = textcraft();
 
   it('plan from the goal down and work from the last line up', async () => {
     const { segments } = await benchmark.demonstrate(brickSlab, CLEAN);
-    expect(segments.map(({ plan }) => plan)).toEqual([
-      PLAN,
-      undefined,
-      undefined,
-    ]);
+    expect(segments.map(({ plan }) => plan)).toEqual([PLAN, undefined, undefined]);
     const [bricks, slab] = ['craft bricks using 4 brick', 'craft brick slab using 3 bricks'];
     expect(outline(segments)).toEqual([
       ['C. 12 brick: get', 'get 64 brick; true'],
@@ -147,9 +147,7 @@ describe('cutting a recording', async () => {
 
   it('cuts at each item, builds the plan and marks refusals', () => {
     const segments = segmentTextcraft(recording, 'recursive');
-    expect(segments[0].plan).toBe(
-      PLAN,
-    );
+    expect(segments[0].plan).toBe(PLAN);
     expect(segments.map(({ subgoal, observation }) => [subgoal, observation])).toEqual([
       ['C. 12 brick: get', ''],
       ['B. 3 bricks using 4 brick; 3/1 x3', 'Got 8 brick'],

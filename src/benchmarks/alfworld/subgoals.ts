@@ -44,7 +44,9 @@ export function writeSubgoal(subgoal: Subgoal): string {
 
 export function parseSubgoal(text: string): Subgoal | undefined {
   const search = SEARCH.exec(text);
-  return search ? { verb: search[1] as Search['verb'], kind: search[2], places: placesIn(search.at(3)) } : parseDelivery(text);
+  return search
+    ? { verb: search[1] as Search['verb'], kind: search[2], places: placesIn(search.at(3)) }
+    : parseDelivery(text);
 }
 
 function parseDelivery(text: string): Delivery | undefined {

@@ -31,7 +31,8 @@ function shownNames(steps: Step[]): Map<string, string> {
   steps.slice(1).forEach((step, before) => {
     const [moved] = movedIn(step);
     const focused = focusedIn(steps[before]);
-    if (moved && focused && step.command === steps[before].command.replace('focus on', 'pick up')) names.set(moved, focused);
+    if (moved && focused && step.command === steps[before].command.replace('focus on', 'pick up'))
+      names.set(moved, focused);
   });
   return names;
 }
@@ -119,7 +120,10 @@ async function findPath(simulator: Simulator, variation: Variation, rules: Rules
   // Plants and heat go by the clock, so a shorter path can be a worse one.
   if (scoreOf(tidied) < scoreOf(gold)) return commands;
   // Steps that were not needed stay in reserve: a circuit, for one, can take a tick longer on another run.
-  const reserve = [...shorter.slice(tidied.length).map((each) => each[each.length - 1]), ...commands.slice(gold.length)];
+  const reserve = [
+    ...shorter.slice(tidied.length).map((each) => each[each.length - 1]),
+    ...commands.slice(gold.length),
+  ];
   return [...tidied.map((step) => step.command), ...reserve];
 }
 

@@ -119,7 +119,9 @@ export function demonstrate(
   const isRecursive = settings.subgoals === 'recursive';
   const mistakes = { rate: mistakeRate, inFlags: isRecursive };
   // The paper's executor copies whole recipes from those that code appends.
-  const lines = isRecursive ? plan : plan.map((line) => (line.craft ? { ...line, command: craftText(line.craft) } : line));
+  const lines = isRecursive
+    ? plan
+    : plan.map((line) => (line.craft ? { ...line, command: craftText(line.craft) } : line));
   const played = new Expert(new Game(book, full.goal), lines, new Random(seed, 'mistakes', task.id), mistakes).play();
   const acquiring = played.slice(0, -1).flatMap(({ steps }) => steps);
   const crafting = played[played.length - 1].steps;

@@ -22,7 +22,9 @@ export const uncountedText = (craft: Craft): string => `craft ${craft.item} ${us
 export function subgoalText(line: PlanLine, index: number): string {
   const { count, craft, repeats } = line;
   const heading = `${letterOf(index)}. ${stackText(line)}`;
-  return craft ? `${heading} ${usingText(craft)}; ${count > 1 ? `${count}/${craft.count} ` : ''}x${repeats}` : `${heading}: get`;
+  return craft
+    ? `${heading} ${usingText(craft)}; ${count > 1 ? `${count}/${craft.count} ` : ''}x${repeats}`
+    : `${heading}: get`;
 }
 
 /** A craft's line ends by naming the lines of its ingredients, so that the planner always knows which comes next. */
@@ -41,7 +43,10 @@ export function planText(plan: PlanLine[]): string {
 
 /** A plan's line, or a command as a person would write it, with an optional `x3`. The letter is optional too. */
 export function parseSubgoal(subgoal: string): { command: string; repeats: number } {
-  const [body] = subgoal.trim().replace(/^[A-Z]+\. /, '').split(' > ');
+  const [body] = subgoal
+    .trim()
+    .replace(/^[A-Z]+\. /, '')
+    .split(' > ');
   const repeats = / x(\d+)$/.exec(body);
   const command = body
     .slice(0, repeats?.index)

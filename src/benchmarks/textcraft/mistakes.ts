@@ -39,6 +39,7 @@ function craftSlips(craft: Craft, write: (craft: Craft) => string, repeats: numb
 export function refusedCommand(game: Game, right: string, repeats: number, random: Random): string {
   const command = parseCommand(right);
   const write = /^craft \d/.test(right) ? craftText : uncountedText;
-  const slips = command.kind === 'craft' ? craftSlips(command, write, repeats, random) : getSlips(command as Stack, random);
+  const slips =
+    command.kind === 'craft' ? craftSlips(command, write, repeats, random) : getSlips(command as Stack, random);
   return random.pick(slips.filter((slip) => !game.fork().step(slip).valid));
 }

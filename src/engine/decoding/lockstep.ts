@@ -49,7 +49,7 @@ export async function runInLockstep(
 
   for (;;) {
     const room = failures.length === 0 && running <= refillAt ? concurrency - running : 0;
-    for (const end = Math.min(jobs.length, started + room); started < end; ) void start(started++);
+    for (const end = Math.min(jobs.length, started + room); started < end;) void start(started++);
     if (running === 0) break;
     if (calls.length < running) {
       await new Promise<void>((resolve) => (wake = resolve));

@@ -1,5 +1,14 @@
 import { isResumable, type Result, type Run, type RunSummary } from '../../contract/run.ts';
-import { formatChange, formatDuration, formatGigabytes, formatInterval, formatPercent, formatPoints, methodTitle, STAGE_TITLES } from '../../reports/format.ts';
+import {
+  formatChange,
+  formatDuration,
+  formatGigabytes,
+  formatInterval,
+  formatPercent,
+  formatPoints,
+  methodTitle,
+  STAGE_TITLES,
+} from '../../reports/format.ts';
 import { formatTable } from './terminal.ts';
 
 function resultTable(results: Result[]): string {
@@ -20,7 +29,9 @@ function resultTable(results: Result[]): string {
     result.checkpoint,
     result.split,
     String(result.episodes),
-    performance === null || interval === null ? '-' : `${formatPoints(performance).padStart(5)} ${formatInterval(interval)}`,
+    performance === null || interval === null
+      ? '-'
+      : `${formatPoints(performance).padStart(5)} ${formatInterval(interval)}`,
     change ? `${formatChange(change.difference).padStart(5)} ${formatInterval(change.interval, formatChange)}` : '',
     result.tokens.toFixed(0),
     formatPercent(result.invalidRate),
@@ -41,7 +52,8 @@ export function describeRun(run: Run): string {
     lines.push(`${STAGE_TITLES[stage]}: ${activity}${total > 0 ? ` ${done}/${total}` : ''}`);
   }
   if (run.results.length > 0) lines.push('', resultTable(run.results));
-  if (run.oracles.length > 0) lines.push('', 'Diagnostics with the expert in one role, which are not scores:', resultTable(run.oracles));
+  if (run.oracles.length > 0)
+    lines.push('', 'Diagnostics with the expert in one role, which are not scores:', resultTable(run.oracles));
   if (run.reused.length > 0) lines.push('', `Reused from other runs: ${run.reused.join('; ')}.`);
   const truncated = run.results.reduce((sum, result) => sum + result.truncatedCalls, 0);
   if (truncated > 0) lines.push('', `${truncated} calls lost their oldest turns to fit the context.`);
@@ -62,7 +74,9 @@ export function describeRuns(runs: RunSummary[]): string {
       run.benchmark,
       new Date(run.createdAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }),
       formatDuration(run.elapsedSeconds),
-      latest.map(({ split, performance }) => `${split} ${performance === null ? '-' : formatPoints(performance)}`).join(', '),
+      latest
+        .map(({ split, performance }) => `${split} ${performance === null ? '-' : formatPoints(performance)}`)
+        .join(', '),
     ];
   });
   return formatTable([['Id', 'Name', 'Method', 'State', 'Benchmark', 'Created', 'Time', 'Performance'], ...rows]);

@@ -45,7 +45,9 @@ export async function readTasks(path: string): Promise<Task[]> {
 async function requestOf(options: EvalOptions, experiment: Experiment): Promise<EvaluationRequest> {
   const { stage = finalStage(experiment), limit } = options;
   const defaults = experiment.evaluation;
-  const has: string[] = isPrompted(experiment.method) ? ['prompted'] : ['untrained', ...stagesOf(experiment), ...ORACLES];
+  const has: string[] = isPrompted(experiment.method)
+    ? ['prompted']
+    : ['untrained', ...stagesOf(experiment), ...ORACLES];
   if (!has.includes(stage)) throw new InputError(`A run of ${experiment.method} has no ${stage} agent.`);
   const checkpoint = keepsBest(stage) ? (options.checkpoint ?? defaults.checkpoint) : 'last';
   if (options.tasks === undefined) {

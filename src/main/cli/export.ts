@@ -8,7 +8,15 @@ import type { Study } from '../../reports/study.ts';
 import { tablesOf } from '../../reports/tables/index.ts';
 import { runStatus } from '../../runs/attempts.ts';
 import { findRunFolder, readRunRecord } from '../../runs/folder.ts';
-import { bundleFiles, figureFormats, filesOf, tableFormats, tensorboardFiles, type Files, type Formats } from '../export/files.ts';
+import {
+  bundleFiles,
+  figureFormats,
+  filesOf,
+  tableFormats,
+  tensorboardFiles,
+  type Files,
+  type Formats,
+} from '../export/files.ts';
 import { writeFiles } from '../export/write.ts';
 import { recordsOf } from '../studies.ts';
 import type { CliContext } from './context.ts';
@@ -29,8 +37,10 @@ function adapterFiles(context: CliContext, id: string): Files {
     .map((adapter) => PEFT_FILES.map((file) => join(adapter, file)))
     .filter((files) => files.every((file) => existsSync(join(folder.adapters, file))))
     .flat();
-  if (names.length === 0) throw new InputError(`Run ${folder.id} has no adapters: a stage that trains writes its own as it ends.`);
-  if (isLive(runStatus(folder).state)) context.note(`Run ${folder.id} is still at work: these are its adapters so far.`);
+  if (names.length === 0)
+    throw new InputError(`Run ${folder.id} has no adapters: a stage that trains writes its own as it ends.`);
+  if (isLive(runStatus(folder).state))
+    context.note(`Run ${folder.id} is still at work: these are its adapters so far.`);
   return new Map(names.map((name) => [name, readFileSync(join(folder.adapters, name))]));
 }
 
@@ -42,22 +52,31 @@ async function formatsOf(study: Study, report: ReportSettings, what: string): Pr
   const table = tables.find(({ id }) => id === what);
   if (table) return tableFormats(table, report);
   const names = [...tables, ...figures.filter((planned) => planned.build())].map(({ id }) => id);
-  throw new InputError(`There is no ${JSON.stringify(what)} to export. There are: bundle, tensorboard, adapters, ${names.join(', ')}.`);
+  throw new InputError(
+    `There is no ${JSON.stringify(what)} to export. There are: bundle, tensorboard, adapters, ${names.join(', ')}.`,
+  );
 }
 
 /** An `out` with the extension of a format is that one file, and any other is a folder for all formats. */
-async function gather(context: CliContext, id: string, what: string, flags: ExportFlags): Promise<[folder: string, Files]> {
+async function gather(
+  context: CliContext,
+  id: string,
+  what: string,
+  flags: ExportFlags,
+): Promise<[folder: string, Files]> {
   const { out } = flags;
   if (what === 'adapters') return [out, adapterFiles(context, id)];
   const report = await openReport(context, id, flags);
   if (what === 'tensorboard') return [out, tensorboardFiles(recordsOf(context.workspace, report.sources, () => true))];
   const study = studyOf(context, report);
-  if (what === 'bundle') return [out, await bundleFiles(study, report, (done, total) => context.progress.update('Drawing', done, total))];
+  if (what === 'bundle')
+    return [out, await bundleFiles(study, report, (done, total) => context.progress.update('Drawing', done, total))];
 
   const formats = await formatsOf(study, report, what);
   const extension = FORMAT.exec(extname(out).toLowerCase())?.[1];
   if (!extension) return [out, await filesOf(what, formats)];
-  if (!(extension in formats)) throw new InputError(`${what} comes as ${Object.keys(formats).join(', ')}, and not as ${extension}.`);
+  if (!(extension in formats))
+    throw new InputError(`${what} comes as ${Object.keys(formats).join(', ')}, and not as ${extension}.`);
   return [dirname(out), new Map([[basename(out), await formats[extension]()]])];
 }
 

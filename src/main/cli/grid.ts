@@ -18,8 +18,16 @@ function describeGrid({ id, name, state, cells, results }: Grid): string {
     `${formatPoints(performance).padStart(5)} ${formatInterval(interval)}`,
   ]);
   const header = ['Variant', 'Model', 'Benchmark', 'Split', 'Seeds', 'n', 'Performance [95%]'];
-  if (rows.length > 0) lines.push('', formatTable([header, ...rows], [4, 5]), '', `Export with: multi2 export ${id} bundle --out <folder>`);
-  const started = open.flatMap(({ run, state, variant, benchmark, seed }) => (run ? [[run, state, variant, benchmark, `seed ${seed}`]] : []));
+  if (rows.length > 0)
+    lines.push(
+      '',
+      formatTable([header, ...rows], [4, 5]),
+      '',
+      `Export with: multi2 export ${id} bundle --out <folder>`,
+    );
+  const started = open.flatMap(({ run, state, variant, benchmark, seed }) =>
+    run ? [[run, state, variant, benchmark, `seed ${seed}`]] : [],
+  );
   if (started.length > 0) lines.push('', formatTable(started));
   if (open.length > 0 && state !== 'running') lines.push('', `Run what is missing or failed with: multi2 resume ${id}`);
   return lines.join('\n');
@@ -35,7 +43,9 @@ export function showGrid(context: CliContext, grid: StoredGrid): Grid {
 export async function stopGrid(context: CliContext, grid: StoredGrid): Promise<string[]> {
   setStopRequest(context.workspace, grid.id, true);
   const lab = await openLab();
-  const live = runsOfCells(context.workspace, grid.cells).flatMap((run) => (run && isLive(run.state) ? run.folder.id : []));
+  const live = runsOfCells(context.workspace, grid.cells).flatMap((run) =>
+    run && isLive(run.state) ? run.folder.id : [],
+  );
   for (const id of live) await lab.stopRun(id);
   return live;
 }
@@ -57,7 +67,9 @@ export async function runGrid(context: CliContext, grid: StoredGrid, options: { 
     if (runs[index]?.state !== 'finished') runs = runsOfCells(workspace, grid.cells);
     const found = runs[index];
     if (found?.state === 'finished') continue;
-    context.note(`Cell ${index + 1} of ${grid.cells.length}: ${variant} on ${experiment.benchmark.name}, seed ${experiment.seed}`);
+    context.note(
+      `Cell ${index + 1} of ${grid.cells.length}: ${variant} on ${experiment.benchmark.name}, seed ${experiment.seed}`,
+    );
 
     let run: Pick<Run, 'id'> | undefined = found?.folder;
     if (!run) run = await lab.startExperiment(experiment, { reuse: true });
@@ -67,7 +79,8 @@ export async function runGrid(context: CliContext, grid: StoredGrid, options: { 
     // Bad input at set-up, such as missing games, would fail cell after cell.
     if (error?.input && progress?.stage === 'setup') throw new InputError(error.message);
     if (state === 'stopped') break;
-    if (state !== 'finished') context.note(`error: ${error?.message ?? 'The runner died, perhaps for lack of memory.'}`);
+    if (state !== 'finished')
+      context.note(`error: ${error?.message ?? 'The runner died, perhaps for lack of memory.'}`);
   }
   if (showGrid(context, grid).state === 'failed') process.exitCode = 1;
 }

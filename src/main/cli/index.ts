@@ -74,9 +74,7 @@ program
   .command('eval')
   .description("evaluate a finished run's agent")
   .argument('<id>')
-  .addOption(
-    new Option('--stage <stage>', 'which agent (default: the last)').choices(agentStageSchema.options),
-  )
+  .addOption(new Option('--stage <stage>', 'which agent (default: the last)').choices(agentStageSchema.options))
   .addOption(
     new Option('--checkpoint <which>', "which adapter of an RL stage (default: the run's)").choices(['last', 'best']),
   )

@@ -8,7 +8,9 @@ const SOURCE = "a saved report, a grid, an experiment's name or a run";
 const withLayout = (command: Command): Command =>
   command
     .option('--paper', "set the paper's numbers beside ours, labelled as the paper's")
-    .addOption(new Option('--width <columns>', 'of figures and tables (default: single)').choices(['single', 'double']));
+    .addOption(
+      new Option('--width <columns>', 'of figures and tables (default: single)').choices(['single', 'double']),
+    );
 
 export function addReportCommands(program: Command, context: CliContext): void {
   withLayout(program.command('export'))
@@ -17,7 +19,9 @@ export function addReportCommands(program: Command, context: CliContext): void {
     .argument('<what>', 'bundle, tensorboard, adapters, or a table or figure that `report show` names')
     .requiredOption('--out <path>', 'a folder, or for one table or figure a file such as main.tex')
     .option('--replace', 'overwrite files of the same names')
-    .action(async (id: string, what: string, flags: ExportFlags) => (await import('./export.ts')).exportFiles(context, id, what, flags));
+    .action(async (id: string, what: string, flags: ExportFlags) =>
+      (await import('./export.ts')).exportFiles(context, id, what, flags),
+    );
 
   const report = program.command('report').description('show, save, list and delete reports');
   withLayout(report.command('show'))
@@ -28,7 +32,9 @@ export function addReportCommands(program: Command, context: CliContext): void {
     .description('keep a report that follows its sources as runs are added')
     .argument('<name>')
     .argument('<sources...>', "grids, experiments' names and runs")
-    .action(async (name: string, sources: string[], flags: LayoutFlags) => (await import('./reports.ts')).saveReport(context, name, sources, flags));
+    .action(async (name: string, sources: string[], flags: LayoutFlags) =>
+      (await import('./reports.ts')).saveReport(context, name, sources, flags),
+    );
   report
     .command('list')
     .description('list the saved reports')

@@ -16,7 +16,11 @@ export type LayoutFlags = Partial<Pick<ReportSettings, 'paper' | 'width'>>;
 const DEFAULT_LAYOUT = { paper: false, width: 'single' } as const;
 
 /** The saved report of that name, or else a report of that one source. */
-export async function openReport({ workspace }: CliContext, name: string, { paper, width }: LayoutFlags): Promise<ReportSettings> {
+export async function openReport(
+  { workspace }: CliContext,
+  name: string,
+  { paper, width }: LayoutFlags,
+): Promise<ReportSettings> {
   const saved = (await new Library(workspace.home).reports()).find((report) => report.name === name);
   const report = saved ?? { name: findGrid(workspace, name)?.name ?? name, sources: [name], ...DEFAULT_LAYOUT };
   return { ...report, paper: paper ?? report.paper, width: width ?? report.width };
@@ -44,12 +48,22 @@ export async function showReport(context: CliContext, name: string, flags: Layou
   const tables = tablesOf(study, report);
   const figures = figuresOf(study, report).flatMap((planned) => planned.build()?.id ?? []);
   context.print(
-    { ...report, runs: study.runs.length, tables: tables.map(({ id, title, notes, data }) => ({ id, title, notes, data })), figures },
+    {
+      ...report,
+      runs: study.runs.length,
+      tables: tables.map(({ id, title, notes, data }) => ({ id, title, notes, data })),
+      figures,
+    },
     [...tables.map(describeTable), `Figures: ${figures.join(', ')}`].join('\n\n'),
   );
 }
 
-export async function saveReport(context: CliContext, name: string, sources: string[], flags: LayoutFlags): Promise<void> {
+export async function saveReport(
+  context: CliContext,
+  name: string,
+  sources: string[],
+  flags: LayoutFlags,
+): Promise<void> {
   const report = reportSchema.safeParse({ name, sources, ...DEFAULT_LAYOUT, ...flags }).data;
   if (!report) throw new InputError('A report needs a name of up to 200 characters, and sources that are not empty.');
   const runs = recordsOf(context.workspace, sources).length;
@@ -59,7 +73,8 @@ export async function saveReport(context: CliContext, name: string, sources: str
 
 export async function deleteReport(context: CliContext, name: string): Promise<void> {
   const library = new Library(context.workspace.home);
-  if (!(await library.reports()).some((report) => report.name === name)) throw new InputError(`No report is saved as ${JSON.stringify(name)}.`);
+  if (!(await library.reports()).some((report) => report.name === name))
+    throw new InputError(`No report is saved as ${JSON.stringify(name)}.`);
   await library.saveReport(name);
   context.print({ name }, `Deleted the report ${name}. Its runs are kept.`);
 }
@@ -67,5 +82,10 @@ export async function deleteReport(context: CliContext, name: string): Promise<v
 export async function listReports(context: CliContext): Promise<void> {
   const reports = await new Library(context.workspace.home).reports();
   const rows = reports.map(({ name, sources }) => [name, sources.join(', ')]);
-  context.print(reports, rows.length > 0 ? formatTable([['Name', 'Sources'], ...rows]) : 'No saved reports. Add one with `multi2 report save`.');
+  context.print(
+    reports,
+    rows.length > 0
+      ? formatTable([['Name', 'Sources'], ...rows])
+      : 'No saved reports. Add one with `multi2 report save`.',
+  );
 }

@@ -52,7 +52,8 @@ export async function show(context: CliContext, id: string, options: { follow?: 
 
 export async function stop(context: CliContext, id: string): Promise<void> {
   const [lab, grid] = [await openLab(), findGrid(context.workspace, id)];
-  for (const each of grid ? await stopGrid(context, grid) : [(await lab.stopRun(id)).id]) await follow(context, lab, each);
+  for (const each of grid ? await stopGrid(context, grid) : [(await lab.stopRun(id)).id])
+    await follow(context, lab, each);
   await show(context, id, {});
 }
 
@@ -63,6 +64,16 @@ export async function list(context: CliContext): Promise<void> {
 
 export function grids(context: CliContext): void {
   const all = listGrids(context.workspace).map((grid) => gridStatus(context.workspace, grid));
-  const rows = all.map(({ id, name, state, cells }) => [id, name, state, `${cells.filter((cell) => cell.state === 'finished').length}/${cells.length}`]);
-  context.print(all, rows.length > 0 ? formatTable([['Id', 'Name', 'State', 'Cells'], ...rows]) : 'No grids yet. Start one with: multi2 run smoke-study');
+  const rows = all.map(({ id, name, state, cells }) => [
+    id,
+    name,
+    state,
+    `${cells.filter((cell) => cell.state === 'finished').length}/${cells.length}`,
+  ]);
+  context.print(
+    all,
+    rows.length > 0
+      ? formatTable([['Id', 'Name', 'State', 'Cells'], ...rows])
+      : 'No grids yet. Start one with: multi2 run smoke-study',
+  );
 }

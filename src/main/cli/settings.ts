@@ -3,6 +3,8 @@ import type { CliContext } from './context.ts';
 
 export function listSettings(context: CliContext, benchmark: string): void {
   const settings = describeSettings(benchmark);
-  const lines = settings.map((setting) => `${setting.path}: ${JSON.stringify(setting.default) ?? ''}\n    ${setting.help}`);
+  const lines = settings.map(
+    (setting) => `${setting.path}: ${JSON.stringify(setting.default) ?? ''}\n    ${setting.help}`,
+  );
   context.print(settings, lines.join('\n'));
 }

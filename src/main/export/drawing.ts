@@ -22,8 +22,11 @@ let rasteriser: Promise<void> | undefined;
 function widthOf({ fontSize }: { fontSize: number }, text: unknown): number {
   const glyphs = font.glyphsForString(String(text));
   const missing = [...String(text)].find((character) => !font.hasGlyphForCodePoint(character.codePointAt(0) ?? 0));
-  if (missing === undefined) return (fontSize * glyphs.reduce((width, glyph) => width + glyph.advanceWidth, 0)) / font.unitsPerEm;
-  throw new InputError(`The figures' font has no ${JSON.stringify(missing)}, as in ${JSON.stringify(text)}. Rename it in Latin letters, which retrains nothing.`);
+  if (missing === undefined)
+    return (fontSize * glyphs.reduce((width, glyph) => width + glyph.advanceWidth, 0)) / font.unitsPerEm;
+  throw new InputError(
+    `The figures' font has no ${JSON.stringify(missing)}, as in ${JSON.stringify(text)}. Rename it in Latin letters, which retrains nothing.`,
+  );
 }
 
 // With no canvas Vega only guesses how wide text is, and labels would be clipped or overlap.
@@ -64,7 +67,10 @@ export function pdfFile({ svg, size }: Drawn, title: string): Promise<Buffer> {
 
 export async function pngFile({ svg }: Drawn): Promise<Uint8Array> {
   await (rasteriser ??= initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm')));
-  const renderer = new Resvg(svg, { fitTo: { mode: 'zoom', value: PNG_DOTS_PER_INCH / 72 }, font: { fontBuffers: [fontFile] } });
+  const renderer = new Resvg(svg, {
+    fitTo: { mode: 'zoom', value: PNG_DOTS_PER_INCH / 72 },
+    font: { fontBuffers: [fontFile] },
+  });
   const image = renderer.render();
   const png = image.asPng();
   image.free();

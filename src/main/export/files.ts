@@ -28,7 +28,12 @@ export function tableFormats(table: Table, { width }: ReportSettings): Formats {
 export async function figureFormats(figure: Figure): Promise<Formats> {
   const { draw, pdfFile, pngFile, svgFile } = await import('./drawing.ts');
   const drawn = await draw(figure);
-  return { pdf: () => pdfFile(drawn, figure.title), svg: () => svgFile(drawn), png: () => pngFile(drawn), csv: () => csv(figure.data) };
+  return {
+    pdf: () => pdfFile(drawn, figure.title),
+    svg: () => svgFile(drawn),
+    png: () => pngFile(drawn),
+    csv: () => csv(figure.data),
+  };
 }
 
 export async function filesOf(stem: string, formats: Formats): Promise<Files> {
@@ -37,7 +42,8 @@ export async function filesOf(stem: string, formats: Formats): Promise<Files> {
   return files;
 }
 
-const runName = ({ id, experiment: { method, benchmark, seed } }: RunRecord): string => `${method}-${benchmark.name}-seed${seed}-${id}`;
+const runName = ({ id, experiment: { method, benchmark, seed } }: RunRecord): string =>
+  `${method}-${benchmark.name}-seed${seed}-${id}`;
 
 export function tensorboardFiles(runs: readonly RunRecord[]): Files {
   return new Map(
@@ -49,7 +55,11 @@ export function tensorboardFiles(runs: readonly RunRecord[]): Files {
 }
 
 /** Every table and figure, a document that holds them all, each episode's score, and the settings of each run. */
-export async function bundleFiles(study: Study, report: ReportSettings, onProgress: (done: number, total: number) => void): Promise<Files> {
+export async function bundleFiles(
+  study: Study,
+  report: ReportSettings,
+  onProgress: (done: number, total: number) => void,
+): Promise<Files> {
   const tables = tablesOf(study, report);
   const figures = figuresOf(study, report).flatMap((planned) => planned.build() ?? []);
   const files: Files = new Map([['report.tex', latexDocument(report.name, tables, figures)]]);
@@ -62,11 +72,18 @@ export async function bundleFiles(study: Study, report: ReportSettings, onProgre
 
   const runs = study.groups.flatMap(({ variant, runs }) => runs.map((run) => ({ ...run, variant })));
   for (const run of runs) files.set(`settings/${runName(run)}.yaml`, stringify(run.experiment));
-  const index = runs.map((run) => ({ run: run.id, variant: run.variant, settings: `settings/${runName(run)}.yaml`, ...run.provenance() }));
+  const index = runs.map((run) => ({
+    run: run.id,
+    variant: run.variant,
+    settings: `settings/${runName(run)}.yaml`,
+    ...run.provenance(),
+  }));
   const scores = runs.flatMap(({ id, variant, experiment, evaluations }) =>
     evaluations.flatMap(({ stage, checkpoint, split, scores }) =>
       scores.map((score) => ({ run: id, variant, seed: experiment.seed, stage, checkpoint, split, ...score })),
     ),
   );
-  return files.set('runs.csv', csv(index.map((row) => ({ ...row, modelCommit: row.modelCommit ?? undefined })))).set('scores.csv', csv(scores));
+  return files
+    .set('runs.csv', csv(index.map((row) => ({ ...row, modelCommit: row.modelCommit ?? undefined }))))
+    .set('scores.csv', csv(scores));
 }

@@ -16,7 +16,9 @@ export type Plan = string | { join: 'AND' | 'OR'; parts: Plan[] };
 
 /** AND binds tighter than OR. A plan with no order is its steps in turn; one with no steps is undefined. */
 export function parsePlan(text: string): Plan | undefined {
-  const steps = new Map([...text.matchAll(/^\s*Step (\d+): *(\S.*)$/gim)].map(([, number, goal]) => [number, goal.trim()]));
+  const steps = new Map(
+    [...text.matchAll(/^\s*Step (\d+): *(\S.*)$/gim)].map(([, number, goal]) => [number, goal.trim()]),
+  );
   const order = /^\s*Order:(.*)$/im.exec(text)?.[1] ?? [...steps.keys()].join(' AND ');
   const tokens: string[] = order.toUpperCase().match(/\d+|AND|OR|[()]/g) ?? [];
 

@@ -13,7 +13,12 @@ export interface Answer {
 }
 
 /** The next message of a conversation. Undefined when the conversation does not fit the model's window. */
-export type Complete = (seat: Seat, messages: readonly Message[], maxTokens: number, seed: number) => Promise<Answer | undefined>;
+export type Complete = (
+  seat: Seat,
+  messages: readonly Message[],
+  maxTokens: number,
+  seed: number,
+) => Promise<Answer | undefined>;
 
 export const user = (content: string): Message => ({ role: 'user', content });
 export const assistant = (content: string): Message => ({ role: 'assistant', content });
@@ -50,7 +55,9 @@ export class Chat {
         return answer.text.trim();
       }
       if (dropped < history.length) continue;
-      throw new InputError("The worked examples and the task overflow the model's window. Lower prompting.demonstrations.");
+      throw new InputError(
+        "The worked examples and the task overflow the model's window. Lower prompting.demonstrations.",
+      );
     }
   }
 }

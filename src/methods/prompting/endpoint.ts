@@ -23,7 +23,9 @@ function keyFor(url: URL): string {
   const key = process.env.MULTI2_API_KEY?.trim() ?? '';
   if (!/^[!-~]*$/.test(key)) throw new InputError('MULTI2_API_KEY holds a character that no key can have.');
   if (key === '' || url.protocol === 'https:' || LOOPBACK.test(url.hostname)) return key;
-  throw new InputError(`MULTI2_API_KEY would travel unencrypted to ${url.host}. Use https or an SSH tunnel, or unset it.`);
+  throw new InputError(
+    `MULTI2_API_KEY would travel unencrypted to ${url.host}. Use https or an SSH tunnel, or unset it.`,
+  );
 }
 
 /** `pause` is called before each request, and may throw to stop the run. */
@@ -36,7 +38,8 @@ export function remoteModel({ model, agent, endpoint }: Experiment, pause: () =>
   async function post(body: string): Promise<{ status: number; text: string }> {
     for (let attempt = 0; ; attempt++) {
       pause();
-      let [reason, delay] = ['', FIRST_DELAY_SECONDS * 2 ** attempt];
+      let reason: string;
+      let delay = FIRST_DELAY_SECONDS * 2 ** attempt;
       try {
         const response = await fetch(url, {
           method: 'POST',
@@ -58,8 +61,14 @@ export function remoteModel({ model, agent, endpoint }: Experiment, pause: () =>
   }
 
   return async (_seat, messages, maxTokens, seed) => {
-    const sampling = { temperature: agent.temperature, top_p: agent.topP, ...(agent.topK > 0 && { top_k: agent.topK }) };
-    const { status, text } = await post(JSON.stringify({ model, messages, max_tokens: maxTokens, seed: seed >>> 1, ...sampling }));
+    const sampling = {
+      temperature: agent.temperature,
+      top_p: agent.topP,
+      ...(agent.topK > 0 && { top_k: agent.topK }),
+    };
+    const { status, text } = await post(
+      JSON.stringify({ model, messages, max_tokens: maxTokens, seed: seed >>> 1, ...sampling }),
+    );
     if (status === 400 && TOO_LONG.test(text)) return undefined;
     if (status === 401 || status === 403) throw new InputError(`${url.origin} refuses the key. Check MULTI2_API_KEY.`);
     if (status !== 200) {
@@ -69,6 +78,10 @@ export function remoteModel({ model, agent, endpoint }: Experiment, pause: () =>
     const reply = replySchema.safeParse(await new Response(text).json().catch(() => undefined)).data;
     if (!reply) throw new InputError(`${url.href} does not answer as OpenAI's API does, with choices and usage.`);
     const { total_tokens: tokens, prompt_tokens_details: details } = reply.usage;
-    return { text: redacted(reply.choices[0].message.content ?? ''), tokens, computed: tokens - (details?.cached_tokens ?? 0) };
+    return {
+      text: redacted(reply.choices[0].message.content ?? ''),
+      tokens,
+      computed: tokens - (details?.cached_tokens ?? 0),
+    };
   };
 }

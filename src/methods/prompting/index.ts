@@ -16,10 +16,14 @@ export const EXAMPLE_POOL = 20;
 /** The shortest that win and take several sub-goals, since every call pays for them. */
 function chooseExamples(demonstrations: readonly Episode[], count: number): Episode[] {
   const won = demonstrations.filter(({ score }) => score >= 1).slice(0, EXAMPLE_POOL);
-  if (won.length < count) throw new InputError(`The prompt needs ${count} winning demonstrations, and there are ${won.length}.`);
+  if (won.length < count)
+    throw new InputError(`The prompt needs ${count} winning demonstrations, and there are ${won.length}.`);
   const isTrivial = ({ segments }: Episode): number => Number(segments.length < 3);
   const size = (episode: Episode): number =>
-    stepsOf(episode).reduce((length, { command, observation }) => length + command.length + observation.length, episode.task.length);
+    stepsOf(episode).reduce(
+      (length, { command, observation }) => length + command.length + observation.length,
+      episode.task.length,
+    );
   return won.sort((a, b) => isTrivial(a) - isTrivial(b) || size(a) - size(b)).slice(0, count);
 }
 

@@ -25,7 +25,9 @@ export const paragraphs = (...parts: (string | undefined)[]): string => parts.fi
 
 /** The commands that worked, each with its reply. */
 export const exchanges = (steps: readonly Step[]): Message[] =>
-  steps.filter(({ valid }) => valid).flatMap(({ command, observation }) => [assistant(command), user(observation || NOTED)]);
+  steps
+    .filter(({ valid }) => valid)
+    .flatMap(({ command, observation }) => [assistant(command), user(observation || NOTED)]);
 
 /** Joins a user's consecutive messages, since chat templates want the speakers to alternate. */
 export function alternating(messages: readonly Message[]): Message[] {
@@ -38,7 +40,8 @@ export function alternating(messages: readonly Message[]): Message[] {
   return joined;
 }
 
-export const opening = (task: string, observation: string): Message => user(paragraphs(`New task.\n${task}`, observation));
+export const opening = (task: string, observation: string): Message =>
+  user(paragraphs(`New task.\n${task}`, observation));
 
 /** The expert's sub-goals serve as its thoughts. */
 export function reactPrompt(examples: readonly Episode[], ...last: Message[]): Message[] {

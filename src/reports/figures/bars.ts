@@ -16,10 +16,12 @@ export const HORIZON: FigureKind = {
   title: 'Performance by difficulty',
   draw(slice, width) {
     const samples = methodsIn(slice);
-    const parts = DIFFICULTIES.flatMap((difficulty) => samples.flatMap((sample) => {
-      const part = atDifficulty(sample, difficulty);
-      return part ? { difficulty, part } : [];
-    }));
+    const parts = DIFFICULTIES.flatMap((difficulty) =>
+      samples.flatMap((sample) => {
+        const part = atDifficulty(sample, difficulty);
+        return part ? { difficulty, part } : [];
+      }),
+    );
     const sizes = [...new Set(parts.map(({ difficulty, part }) => `${difficulty} n = ${part.n}`))];
     return {
       data: parts.map(({ difficulty, part }) => ({ ...sampleData(slice, part), difficulty })),
@@ -28,7 +30,10 @@ export const HORIZON: FigureKind = {
       layer: groupedBars(
         { field: 'difficulty', domain: [...new Set(parts.map(({ difficulty }) => difficulty))] },
         { field: 'variant', domain: variantsOf(samples) },
-        colourByVariant(samples.map(({ group }) => group), width),
+        colourByVariant(
+          samples.map(({ group }) => group),
+          width,
+        ),
       ),
     };
   },
@@ -45,7 +50,12 @@ export const BEFORE_AND_AFTER: FigureKind = {
       data: levels.flatMap(({ difficulty, before, after }) =>
         [before, after].map((part, index) => ({ ...sampleData(slice, part), difficulty, moment: moments[index] })),
       ),
-      notes: [`${sample?.group.variant}.`, INTERVAL_NOTE, `${levels.map(({ difficulty, after }) => `${difficulty} n = ${after.n}`).join(', ')}.`, ...difficultyNotes([slice])],
+      notes: [
+        `${sample?.group.variant}.`,
+        INTERVAL_NOTE,
+        `${levels.map(({ difficulty, after }) => `${difficulty} n = ${after.n}`).join(', ')}.`,
+        ...difficultyNotes([slice]),
+      ],
       height: 110,
       layer: groupedBars(
         { field: 'difficulty', domain: levels.map(({ difficulty }) => difficulty) },
@@ -62,12 +72,26 @@ export const ABLATION_SPREAD: FigureKind = {
   draw(slice, width) {
     const samples = ablationsIn(slice);
     const encoding = { y: namesDown(variantsOf(samples), width), x: { field: 'seedPerformance', ...PERFORMANCE } };
-    const box = { type: 'boxplot', extent: 'min-max', size: 8, box: { color: '#a6cbe3' }, median: { color: INK, thickness: 1 }, rule: { color: INK, strokeWidth: 0.6 } };
+    const box = {
+      type: 'boxplot',
+      extent: 'min-max',
+      size: 8,
+      box: { color: '#a6cbe3' },
+      median: { color: INK, thickness: 1 },
+      rule: { color: INK, strokeWidth: 0.6 },
+    };
     return {
       data: samples.flatMap((sample) =>
-        sample.matrix.map((row, index) => ({ ...sampleData(slice, sample), seed: sample.seeds[index], seedPerformance: 100 * mean(row) })),
+        sample.matrix.map((row, index) => ({
+          ...sampleData(slice, sample),
+          seed: sample.seeds[index],
+          seedPerformance: 100 * mean(row),
+        })),
       ),
-      notes: ['A point is one seed; a box spans the quartiles, with a line at the median.', `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}, seeds × tasks.`],
+      notes: [
+        'A point is one seed; a box spans the quartiles, with a line at the median.',
+        `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}, seeds × tasks.`,
+      ],
       height: ROW_HEIGHT * samples.length,
       layer: [
         { mark: box, encoding },
@@ -85,9 +109,18 @@ export const FAILURE_SHARES: FigureKind = {
     const causes = ['Planner', 'Executor'];
     const data = samples.flatMap((sample) => {
       const counts = failuresOf(sample);
-      return [counts?.planner, counts?.executor].map((failures, index) => ({ ...sampleData(slice, sample), cause: causes[index], failures }));
+      return [counts?.planner, counts?.executor].map((failures, index) => ({
+        ...sampleData(slice, sample),
+        cause: causes[index],
+        failures,
+      }));
     });
-    const x = { field: 'failures', type: 'quantitative', title: 'Failed episodes', axis: { tickMinStep: 1, format: 'd' } };
+    const x = {
+      field: 'failures',
+      type: 'quantitative',
+      title: 'Failed episodes',
+      axis: { tickMinStep: 1, format: 'd' },
+    };
     const color = colourBy('cause', causes, ['#e69f00', '#0072b2'], width * 0.7);
     return {
       data,

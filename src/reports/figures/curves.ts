@@ -29,9 +29,22 @@ function learningCurve({ variant, experiment, runs }: Group): Datum[] {
   return groupBy(points, ({ stage, updates }) => [stage, updates]).map((seeds) => {
     const [{ stage, updates, tasks }] = seeds;
     const performance = mean(seeds.map((point) => point.performance));
-    const ends = [...wilson(performance / 100, tasks).map((end) => 100 * end), ...seeds.map((point) => point.performance)];
+    const ends = [
+      ...wilson(performance / 100, tasks).map((end) => 100 * end),
+      ...seeds.map((point) => point.performance),
+    ];
     const environmentSteps = mean(seeds.map((point) => point.environmentSteps));
-    return { variant, stage, updates, environmentSteps, seeds: seeds.length, tasks, performance, low: Math.min(...ends), high: Math.max(...ends) };
+    return {
+      variant,
+      stage,
+      updates,
+      environmentSteps,
+      seeds: seeds.length,
+      tasks,
+      performance,
+      low: Math.min(...ends),
+      high: Math.max(...ends),
+    };
   });
 }
 
@@ -45,7 +58,9 @@ export const LEARNING_CURVE: FigureKind = {
     const groups = curves.map(({ group }) => group);
     const data = curves.flatMap(({ points }) => points);
     const [x, color] = [counting('updates', 'RL updates'), colourByVariant(groups, width)];
-    const turns = [...new Set(groups.map(({ experiment }) => experiment.offline.updates))].map((updates) => ({ updates }));
+    const turns = [...new Set(groups.map(({ experiment }) => experiment.offline.updates))].map((updates) => ({
+      updates,
+    }));
     return {
       data,
       notes: [
@@ -55,9 +70,15 @@ export const LEARNING_CURVE: FigureKind = {
       ],
       height: 110,
       layer: [
-        { mark: { type: 'area', opacity: 0.13 }, encoding: { x, y: { field: 'low', ...PERFORMANCE }, y2: { field: 'high' }, color } },
+        {
+          mark: { type: 'area', opacity: 0.13 },
+          encoding: { x, y: { field: 'low', ...PERFORMANCE }, y2: { field: 'high' }, color },
+        },
         { data: { values: turns }, mark: { type: 'rule', strokeDash: [3, 2] }, encoding: { x } },
-        { mark: { type: 'line', point: { size: 8 } }, encoding: { x, y: { field: 'performance', ...PERFORMANCE }, color } },
+        {
+          mark: { type: 'line', point: { size: 8 } },
+          encoding: { x, y: { field: 'performance', ...PERFORMANCE }, color },
+        },
       ],
     };
   },
@@ -68,7 +89,9 @@ export const PROGRESS: FigureKind = {
   title: 'Progress against step',
   draw(slice, width) {
     const samples = methodsIn(slice);
-    const longest = Math.max(...samples.flatMap(({ evaluations }) => evaluations.map(({ progress }) => progress.length)));
+    const longest = Math.max(
+      ...samples.flatMap(({ evaluations }) => evaluations.map(({ progress }) => progress.length)),
+    );
     const data = samples.flatMap(({ group, evaluations }) =>
       Array.from({ length: longest + 1 }, (_, step) => ({
         variant: group.variant,
@@ -79,11 +102,17 @@ export const PROGRESS: FigureKind = {
     const encoding = {
       x: counting('step', 'Step'),
       y: { field: 'score', ...PERFORMANCE, title: 'Mean score' },
-      color: colourByVariant(samples.map(({ group }) => group), width),
+      color: colourByVariant(
+        samples.map(({ group }) => group),
+        width,
+      ),
     };
     return {
       data,
-      notes: ["An episode that has ended keeps its last score, and Reflexion's trials follow one another.", sizesOf(samples)],
+      notes: [
+        "An episode that has ended keeps its last score, and Reflexion's trials follow one another.",
+        sizesOf(samples),
+      ],
       height: 110,
       layer: [{ mark: { type: 'line', interpolate: 'step-after' }, encoding }],
     };
@@ -95,18 +124,44 @@ export const BUBBLES: FigureKind = {
   title: 'Performance against tokens',
   draw(slice, width) {
     const samples = methodsIn(slice);
-    const data = samples.map((sample) => ({ ...sampleData(slice, sample), tokens: sample.meanOf('tokens'), efficiency: efficiencyOf(sample, slice) }));
+    const data = samples.map((sample) => ({
+      ...sampleData(slice, sample),
+      tokens: sample.meanOf('tokens'),
+      efficiency: efficiencyOf(sample, slice),
+    }));
     const sized = data.every(({ efficiency }) => efficiency !== undefined);
-    const x = { field: 'tokens', type: 'quantitative', title: 'Tokens in an episode', scale: { type: 'log', padding: 16, nice: false }, axis: { grid: false, format: '~s', labelOverlap: true, labelSeparation: 4 } };
-    const size = sized ? { field: 'efficiency', type: 'quantitative', scale: { range: [20, 420] }, legend: null } : { value: 70 };
-    const color = colourByVariant(samples.map(({ group }) => group), width);
-    const y = { ...PERFORMANCE, scale: { domain: [0, 100], padding: 12, nice: false }, axis: { values: [0, 20, 40, 60, 80, 100] } };
+    const x = {
+      field: 'tokens',
+      type: 'quantitative',
+      title: 'Tokens in an episode',
+      scale: { type: 'log', padding: 16, nice: false },
+      axis: { grid: false, format: '~s', labelOverlap: true, labelSeparation: 4 },
+    };
+    const size = sized
+      ? { field: 'efficiency', type: 'quantitative', scale: { range: [20, 420] }, legend: null }
+      : { value: 70 };
+    const color = colourByVariant(
+      samples.map(({ group }) => group),
+      width,
+    );
+    const y = {
+      ...PERFORMANCE,
+      scale: { domain: [0, 100], padding: 12, nice: false },
+      axis: { values: [0, 20, 40, 60, 80, 100], tickCount: 10 },
+    };
     return {
       data,
-      notes: [INTERVAL_NOTE, sizesOf(samples), ...(sized ? ["A bubble grows with performance per token, relative to ReAct's."] : [])],
+      notes: [
+        INTERVAL_NOTE,
+        sizesOf(samples),
+        ...(sized ? ["A bubble grows with performance per token, relative to ReAct's."] : []),
+      ],
       height: 130,
       layer: [
-        { mark: { type: 'rule', color: INK }, encoding: { x, y: { field: 'performanceLow', ...y }, y2: { field: 'performanceHigh' } } },
+        {
+          mark: { type: 'rule', color: INK },
+          encoding: { x, y: { field: 'performanceLow', ...y }, y2: { field: 'performanceHigh' } },
+        },
         { mark: { type: 'circle', opacity: 0.85 }, encoding: { x, y: { field: 'performance', ...y }, size, color } },
       ],
     };

@@ -21,18 +21,35 @@ function drawBackbones(slices: Slice[], width: number): Drawing {
   const names = slices.map(({ model }) => modelName(model).replace(/-instruct$/i, ''));
   const backbones = new Set(names).size === names.length ? names : slices.map(({ model }) => model);
   return {
-    data: slices.flatMap((slice, index) => methodsIn(slice).map((sample) => ({ ...sampleData(slice, sample), backbone: backbones[index] }))),
+    data: slices.flatMap((slice, index) =>
+      methodsIn(slice).map((sample) => ({ ...sampleData(slice, sample), backbone: backbones[index] })),
+    ),
     notes: [INTERVAL_NOTE, `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}.`],
     height: 110,
     wide: backbones.length * Math.max(...backbones.map(({ length }) => length)) > 45,
-    layer: groupedBars({ field: 'backbone', domain: backbones }, { field: 'variant', domain: groups.map(({ variant }) => variant) }, colourByVariant(groups, width)),
+    layer: groupedBars(
+      { field: 'backbone', domain: backbones },
+      { field: 'variant', domain: groups.map(({ variant }) => variant) },
+      colourByVariant(groups, width),
+    ),
   };
 }
 
 export function figuresOf({ slices }: Study, layout: Layout): PlannedFigure[] {
   const taken = new Set<string>();
-  const plan = (kind: string, title: string, covered: Slice[], parts: string[], draw: (width: number) => Drawing): PlannedFigure => {
-    const stem = [kind, ...parts].join('-').toLowerCase().replace(/[^a-z0-9]+/g, '-').slice(0, 100).replace(/-$/, '');
+  const plan = (
+    kind: string,
+    title: string,
+    covered: Slice[],
+    parts: string[],
+    draw: (width: number) => Drawing,
+  ): PlannedFigure => {
+    const stem = [kind, ...parts]
+      .join('-')
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, '-')
+      .slice(0, 100)
+      .replace(/-$/, '');
     let id = stem;
     for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
     taken.add(id);
@@ -43,7 +60,14 @@ export function figuresOf({ slices }: Study, layout: Layout): PlannedFigure[] {
         if (drawing.data.length === 0) return undefined;
         const wide = drawing.wide === true || layout.width === 'double';
         const notes = [...drawing.notes, ...caveatsOf(covered).notes];
-        return { id, title, notes, data: drawing.data, wide, spec: specOf(drawing, WIDTHS[wide ? 'double' : 'single']) };
+        return {
+          id,
+          title,
+          notes,
+          data: drawing.data,
+          wide,
+          spec: specOf(drawing, WIDTHS[wide ? 'double' : 'single']),
+        };
       },
     };
   };
@@ -51,18 +75,33 @@ export function figuresOf({ slices }: Study, layout: Layout): PlannedFigure[] {
   const severalModels = slices.some(({ model }) => model !== slices[0].model);
   const modelPart = ({ model }: Slice): string[] => (severalModels ? [modelName(model)] : []);
   const bySplit = slices.flatMap((slice) =>
-    [BUBBLES, HORIZON, BEFORE_AND_AFTER, ABLATION_SPREAD, FAILURE_SHARES, PROGRESS, CASE_STUDY].map(({ id, title, draw }) =>
-      plan(id, `${title}: ${sliceTitle(slice)}`, [slice], [...modelPart(slice), slice.benchmark, slice.split], (width) => draw(slice, width)),
+    [BUBBLES, HORIZON, BEFORE_AND_AFTER, ABLATION_SPREAD, FAILURE_SHARES, PROGRESS, CASE_STUDY].map(
+      ({ id, title, draw }) =>
+        plan(
+          id,
+          `${title}: ${sliceTitle(slice)}`,
+          [slice],
+          [...modelPart(slice), slice.benchmark, slice.split],
+          (width) => draw(slice, width),
+        ),
     ),
   );
   const curves = groupBy(slices, ({ model, benchmark }) => [model, benchmark]).map(([slice]) => {
     const title = `${LEARNING_CURVE.title}: ${modelName(slice.model)}, ${benchmarkTitle(slice.benchmark)}`;
-    return plan(LEARNING_CURVE.id, title, [], [...modelPart(slice), slice.benchmark], (width) => LEARNING_CURVE.draw(slice, width));
+    return plan(LEARNING_CURVE.id, title, [], [...modelPart(slice), slice.benchmark], (width) =>
+      LEARNING_CURVE.draw(slice, width),
+    );
   });
   const backbones = groupBy(slices, ({ column }) => [column])
     .filter(({ length }) => length > 1)
     .map((alike) =>
-      plan('backbones', `Performance by backbone: ${alike[0].column}`, alike, [alike[0].benchmark, alike[0].split], (width) => drawBackbones(alike, width)),
+      plan(
+        'backbones',
+        `Performance by backbone: ${alike[0].column}`,
+        alike,
+        [alike[0].benchmark, alike[0].split],
+        (width) => drawBackbones(alike, width),
+      ),
     );
   return [...curves, ...bySplit, ...backbones];
 }

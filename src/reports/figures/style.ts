@@ -19,7 +19,17 @@ const METHOD_COLOURS: Partial<Record<MethodName, string>> = {
   glider: '#009e73',
   multi2: '#0072b2',
 };
-const SPARE_COLOURS = ['#d55e00', '#332288', '#999933', '#882255', '#44aa99', '#ddcc77', '#117733', '#aa4499', '#000000'];
+const SPARE_COLOURS = [
+  '#d55e00',
+  '#332288',
+  '#999933',
+  '#882255',
+  '#44aa99',
+  '#ddcc77',
+  '#117733',
+  '#aa4499',
+  '#000000',
+];
 
 const CONFIG: Config = {
   aria: false,
@@ -42,7 +52,17 @@ const CONFIG: Config = {
     tickCount: 5,
     labelAngle: 0,
   },
-  legend: { orient: 'bottom', title: null, labelFontSize: FONT_SIZE, labelColor: INK, symbolSize: 36, symbolOpacity: 1, offset: 6, rowPadding: 1, columnPadding: 8 },
+  legend: {
+    orient: 'bottom',
+    title: null,
+    labelFontSize: FONT_SIZE,
+    labelColor: INK,
+    symbolSize: 36,
+    symbolOpacity: 1,
+    offset: 6,
+    rowPadding: 1,
+    columnPadding: 8,
+  },
   rule: { color: INK, strokeWidth: 0.6 },
   line: { strokeWidth: 1.2 },
   text: { fontSize: FONT_SIZE, color: INK },
@@ -82,18 +102,36 @@ export function colourByVariant(groups: readonly Group[], width: number): object
     const own = METHOD_COLOURS[experiment.method];
     colours.push(own && !colours.includes(own) ? own : SPARE_COLOURS[spare++ % SPARE_COLOURS.length]);
   }
-  return colourBy('variant', groups.map(({ variant }) => variant), colours, width);
+  return colourBy(
+    'variant',
+    groups.map(({ variant }) => variant),
+    colours,
+    width,
+  );
 }
 
 /** Bars side by side, with their intervals. `offset` names the bars of a group, in order. */
-export function groupedBars(groups: { field: string; domain: string[] }, offset: { field: string; domain: string[] }, color: object): object[] {
+export function groupedBars(
+  groups: { field: string; domain: string[] },
+  offset: { field: string; domain: string[] },
+  color: object,
+): object[] {
   const place = {
-    x: { field: groups.field, type: 'nominal', title: null, scale: { domain: groups.domain, paddingInner: 0.25 }, axis: { ticks: false, labelPadding: 4 } },
+    x: {
+      field: groups.field,
+      type: 'nominal',
+      title: null,
+      scale: { domain: groups.domain, paddingInner: 0.25 },
+      axis: { ticks: false, labelPadding: 4 },
+    },
     xOffset: { field: offset.field, type: 'nominal', scale: { domain: offset.domain, paddingInner: 0.1 } },
   };
   return [
     { mark: 'bar', encoding: { ...place, y: { field: 'performance', ...PERFORMANCE }, color } },
-    { mark: 'rule', encoding: { ...place, y: { field: 'performanceLow', ...PERFORMANCE }, y2: { field: 'performanceHigh' } } },
+    {
+      mark: 'rule',
+      encoding: { ...place, y: { field: 'performanceLow', ...PERFORMANCE }, y2: { field: 'performanceHigh' } },
+    },
   ];
 }
 

@@ -23,7 +23,10 @@ export function buildTable(table: SlicedTable, study: Study, layout: Layout): Ta
   const slices = study.slices.map((slice) => ({ ...slice, samples: table.samples(slice) }));
   const { unlike, notes } = caveatsOf(slices);
   const ours = slices
-    .map((slice) => ({ title: sliceTitle(slice), lines: slice.samples.flatMap((sample) => table.lines(sample, slice, unlike)) }))
+    .map((slice) => ({
+      title: sliceTitle(slice),
+      lines: slice.samples.flatMap((sample) => table.lines(sample, slice, unlike)),
+    }))
     .filter(({ lines }) => lines.length > 0);
   if (ours.length === 0) return undefined;
   const papers = (layout.paper ? (table.paper ?? []) : []).map(({ title, lines }) => ({

@@ -16,7 +16,9 @@ export function scoreCell(sample: Sample | undefined, unlike?: Set<Sample>): Tab
 }
 
 export function changeCell(change?: Estimate): TableCell {
-  return change ? { text: formatChange(change.value), detail: formatInterval(change.interval, formatChange) } : { text: NONE };
+  return change
+    ? { text: formatChange(change.value), detail: formatInterval(change.interval, formatChange) }
+    : { text: NONE };
 }
 
 /** The two on the seeds and tasks that they share, and the change from the first to the second in points. */

@@ -39,16 +39,23 @@ export const EFFICIENCY: SlicedTable = {
   lines(sample, slice, unlike) {
     const [tokens, computedTokens] = [sample.meanOf('tokens'), sample.meanOf('computedTokens')];
     const efficiency = efficiencyOf(sample, slice);
-    const cells = [sample.group.variant, sample.n, scoreCell(sample, unlike), formatCount(tokens), formatCount(computedTokens), efficiency?.toFixed(3) ?? NONE];
+    const cells = [
+      sample.group.variant,
+      sample.n,
+      scoreCell(sample, unlike),
+      formatCount(tokens),
+      formatCount(computedTokens),
+      efficiency?.toFixed(3) ?? NONE,
+    ];
     return [{ cells, datum: { ...sampleData(slice, sample), tokens, computedTokens, efficiency } }];
   },
   paper: [
     {
       title: 'Llama-3.1 8B, ScienceWorld ID',
-      lines: PAPER_TOKENS.map(({ method, ...cost }) => {
-        const [variant, efficiency] = [METHODS[method].title, tokenEfficiency(cost, PAPER_TOKENS[0])];
+      lines: PAPER_TOKENS.map(({ method, efficiency, ...cost }) => {
+        const variant = METHODS[method].title;
         return {
-          cells: [variant, NONE, cost.performance.toFixed(2), formatCount(cost.tokens), NONE, efficiency?.toFixed(3) ?? NONE],
+          cells: [variant, NONE, cost.performance.toFixed(2), formatCount(cost.tokens), NONE, efficiency.toFixed(3)],
           datum: { model: 'Llama-3.1 8B', benchmark: 'scienceworld', split: 'id', variant, ...cost, efficiency },
         };
       }),
@@ -80,14 +87,24 @@ export const ABLATIONS: SlicedTable = {
       const [variant, change] = [METHODS[method].title, performance - PAPER_ABLATIONS[0][split]];
       return {
         cells: [variant, NONE, performance.toFixed(2), index > 0 ? formatChange(change) : NONE, NONE],
-        datum: { model: 'Qwen-2.5 3B', benchmark: 'scienceworld', split: split.toLowerCase(), variant, performance, change },
+        datum: {
+          model: 'Qwen-2.5 3B',
+          benchmark: 'scienceworld',
+          split: split.toLowerCase(),
+          variant,
+          performance,
+          change,
+        },
       };
     }),
   })),
 };
 
 /** A sample beside the same agent before its online stage, for each difficulty and for all tasks. */
-export function adaptationOf(sample: Sample, { split }: Slice): ({ difficulty: string } & NonNullable<ReturnType<typeof paired>>)[] {
+export function adaptationOf(
+  sample: Sample,
+  { split }: Slice,
+): ({ difficulty: string } & NonNullable<ReturnType<typeof paired>>)[] {
   const earlier = sampleOf(sample.group, split, sample.group.experiment.method === 'grpo' ? 'warmup' : 'offline');
   return [...DIFFICULTIES, 'All' as const].flatMap((difficulty) => {
     const part = difficulty === 'All' ? sample : atDifficulty(sample, difficulty);
@@ -96,7 +113,8 @@ export function adaptationOf(sample: Sample, { split }: Slice): ({ difficulty: s
   });
 }
 
-const relativeGain = (before: number, after: number): number | undefined => (before > 0 ? (100 * (after - before)) / before : undefined);
+const relativeGain = (before: number, after: number): number | undefined =>
+  before > 0 ? (100 * (after - before)) / before : undefined;
 const gainText = (gain?: number): string => (gain === undefined ? NONE : `${formatChange(gain)}%`);
 
 export const ADAPTATION: SlicedTable = {
@@ -110,8 +128,22 @@ export const ADAPTATION: SlicedTable = {
     adaptationOf(sample, slice).map(({ difficulty, before, after, change }) => {
       const gain = relativeGain(before.performance.value, after.performance.value);
       return {
-        cells: [sample.group.variant, difficulty, after.n, scoreCell(before), scoreCell(after), changeCell(change), gainText(gain)],
-        datum: { ...sampleData(slice, after), difficulty, ...estimateData('before', before.performance), ...estimateData('change', change), gain },
+        cells: [
+          sample.group.variant,
+          difficulty,
+          after.n,
+          scoreCell(before),
+          scoreCell(after),
+          changeCell(change),
+          gainText(gain),
+        ],
+        datum: {
+          ...sampleData(slice, after),
+          difficulty,
+          ...estimateData('before', before.performance),
+          ...estimateData('change', change),
+          gain,
+        },
       };
     }),
   paper: Object.entries(PAPER_ADAPTATION).map(([split, levels]) => ({
@@ -119,7 +151,15 @@ export const ADAPTATION: SlicedTable = {
     lines: levels.map(([before, performance], level) => {
       const [difficulty, gain] = [DIFFICULTIES[level], relativeGain(before, performance)];
       return {
-        cells: ['Multi²', difficulty, NONE, before.toFixed(2), performance.toFixed(2), formatChange(performance - before), gainText(gain)],
+        cells: [
+          'Multi²',
+          difficulty,
+          NONE,
+          before.toFixed(2),
+          performance.toFixed(2),
+          formatChange(performance - before),
+          gainText(gain),
+        ],
         datum: { split: split.toLowerCase(), variant: 'Multi²', difficulty, before, performance, gain },
       };
     }),
@@ -139,6 +179,8 @@ export const SCIENCEWORLD_TASKS: SlicedTable = {
     groupBy(sample.tasks, (id) => [kindOfTask(id)]).flatMap(([first]) => {
       const task = kindOfTask(first);
       const part = sample.where(({ taskId }) => kindOfTask(taskId) === task);
-      return part ? { cells: [sample.group.variant, task, part.n, scoreCell(part)], datum: { ...sampleData(slice, part), task } } : [];
+      return part
+        ? { cells: [sample.group.variant, task, part.n, scoreCell(part)], datum: { ...sampleData(slice, part), task } }
+        : [];
     }),
 };

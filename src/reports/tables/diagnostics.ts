@@ -12,11 +12,19 @@ export const RATES: SlicedTable = {
   title: 'Invalid and looping actions',
   header: ['Method', 'n', 'Performance', 'Invalid', 'Looping'],
   labels: 1,
-  notes: () => ['Shares of all steps. A looping step repeats an action from the same observation, with no progress since.'],
+  notes: () => [
+    'Shares of all steps. A looping step repeats an action from the same observation, with no progress since.',
+  ],
   samples: ({ samples }) => samples,
   lines(sample, slice, unlike) {
     const [invalidRate, loopRate] = [sample.meanOf('invalidRate'), sample.meanOf('loopRate')];
-    const cells = [sample.group.variant, sample.n, scoreCell(sample, unlike), formatPercent(invalidRate), formatPercent(loopRate)];
+    const cells = [
+      sample.group.variant,
+      sample.n,
+      scoreCell(sample, unlike),
+      formatPercent(invalidRate),
+      formatPercent(loopRate),
+    ];
     return [{ cells, datum: { ...sampleData(slice, sample), invalidRate, loopRate } }];
   },
 };
@@ -27,7 +35,9 @@ export const BLAME_NOTE =
 /** Undefined where no failure could be put down to a role. */
 export function failuresOf({ scores }: Sample): { failures: number; planner: number; executor: number } | undefined {
   const failed = scores.flat().filter(({ score }) => score < 1);
-  const [planner, executor] = ['planner', 'executor'].map((role) => failed.filter(({ blame }) => blame === role).length);
+  const [planner, executor] = ['planner', 'executor'].map(
+    (role) => failed.filter(({ blame }) => blame === role).length,
+  );
   return planner + executor > 0 ? { failures: failed.length, planner, executor } : undefined;
 }
 
@@ -41,7 +51,12 @@ export const FAILURES: SlicedTable = {
   lines(sample, slice) {
     const counts = failuresOf(sample);
     if (!counts) return [];
-    return [{ cells: [sample.group.variant, sample.n, ...Object.values(counts).map(String)], datum: { ...sampleData(slice, sample), ...counts } }];
+    return [
+      {
+        cells: [sample.group.variant, sample.n, ...Object.values(counts).map(String)],
+        datum: { ...sampleData(slice, sample), ...counts },
+      },
+    ];
   },
   paper: Object.entries(PAPER_FAILURES).map(([split, [failures, planner]]) => ({
     title: `ALFWorld ${split}`,
@@ -69,6 +84,11 @@ export const ORACLE_SWAP: SlicedTable = {
       return swap && swap.n !== sample.n ? { ...cell, detail: `${cell.detail} n = ${swap.n}` } : cell;
     });
     const data = ORACLES.map((oracle, index) => estimateData(oracle, swaps[index]?.performance));
-    return [{ cells: [sample.group.variant, sample.n, scoreCell(sample, unlike), ...cells], datum: Object.assign(sampleData(slice, sample), ...data) }];
+    return [
+      {
+        cells: [sample.group.variant, sample.n, scoreCell(sample, unlike), ...cells],
+        datum: Object.assign(sampleData(slice, sample), ...data),
+      },
+    ];
   },
 };

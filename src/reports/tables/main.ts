@@ -29,16 +29,25 @@ export function mainTable(study: Study, { paper }: Layout): Table {
   const { unlike, notes } = caveatsOf(slices);
   // The paper's TextCraft tasks are none of our splits, so they get a column of their own.
   const ours = [...new Set(slices.map(({ column }) => column))];
-  const papers = paper ? PAPER_COLUMNS.filter((column) => ours.some((own) => own.startsWith(column.split(' ')[0]))) : [];
+  const papers = paper
+    ? PAPER_COLUMNS.filter((column) => ours.some((own) => own.startsWith(column.split(' ')[0])))
+    : [];
   const columns = [...new Set([...ours, ...papers])];
 
   const sections = groupBy(slices, ({ model }) => [model]).map((own) => ({
     title: modelName(own[0].model),
-    rows: groupBy(own.flatMap(({ samples }) => samples), ({ group }) => [group.variant]).map((samples) => {
+    rows: groupBy(
+      own.flatMap(({ samples }) => samples),
+      ({ group }) => [group.variant],
+    ).map((samples) => {
       const [{ group }] = samples;
       const cells = columns.map((column) => {
         const slice = own.find((candidate) => candidate.column === column);
-        return cellOf(slice?.samples.find((sample) => samples.includes(sample)), slice, unlike);
+        return cellOf(
+          slice?.samples.find((sample) => samples.includes(sample)),
+          slice,
+          unlike,
+        );
       });
       return [...describe(group.variant, group.experiment.method, group.experiment.roles), ...cells];
     }),
@@ -49,7 +58,8 @@ export function mainTable(study: Study, { paper }: Layout): Table {
     rows: (Object.entries(methods) as [MethodName, number[]][]).map(([method, scores]) => ({
       method,
       name: METHODS[method].title + (method === 'reflexion' ? ' (pass@6)' : ''),
-      score: (column: string): number | undefined => (papers.includes(column) ? scores[PAPER_COLUMNS.indexOf(column)] : undefined),
+      score: (column: string): number | undefined =>
+        papers.includes(column) ? scores[PAPER_COLUMNS.indexOf(column)] : undefined,
     })),
   }));
   return {
@@ -61,12 +71,22 @@ export function mainTable(study: Study, { paper }: Layout): Table {
       ...sections,
       ...reported.map(({ model, rows }) => ({
         title: `${PAPER_LABEL}: ${model}`,
-        rows: rows.map(({ method, name, score }) => [...describe(name, method), ...columns.map((column) => score(column)?.toFixed(2) ?? NONE)]),
+        rows: rows.map(({ method, name, score }) => [
+          ...describe(name, method),
+          ...columns.map((column) => score(column)?.toFixed(2) ?? NONE),
+        ]),
       })),
     ],
-    notes: [INTERVAL_NOTE, "Pass@1 unless marked. A backbone's best is in bold.", ...notes, ...(reported.length > 0 ? [PAPER_NOTE] : [])],
+    notes: [
+      INTERVAL_NOTE,
+      "Pass@1 unless marked. A backbone's best is in bold.",
+      ...notes,
+      ...(reported.length > 0 ? [PAPER_NOTE] : []),
+    ],
     data: [
-      ...slices.flatMap((slice) => slice.samples.map((sample) => ({ ...sampleData(slice, sample), comparable: String(!unlike.has(sample)) }))),
+      ...slices.flatMap((slice) =>
+        slice.samples.map((sample) => ({ ...sampleData(slice, sample), comparable: String(!unlike.has(sample)) })),
+      ),
       ...reported.flatMap(({ model, rows }) =>
         rows.flatMap(({ name, score }) =>
           papers.map((column) => {

@@ -1,6 +1,14 @@
 <script lang="ts">
   import type { Result, Run } from '../../../contract/run.ts';
-  import { formatChange, formatCount, formatInterval, formatPercent, formatPoints, splitName, STAGE_TITLES } from '../../../reports/format.ts';
+  import {
+    formatChange,
+    formatCount,
+    formatInterval,
+    formatPercent,
+    formatPoints,
+    splitName,
+    STAGE_TITLES,
+  } from '../../../reports/format.ts';
   import { phaseColor } from '../../format.ts';
   import { runLink } from '../../routes.ts';
   import Section from '../../ui/Section.svelte';

@@ -20,7 +20,9 @@
       <StateBadge state={run.state} />
     </div>
     <p class="muted">
-      {methodTitle(run.experiment)} · {run.benchmark} · {run.model} · seed {run.seed} · started {formatMoment(run.createdAt)} ·
+      {methodTitle(run.experiment)} · {run.benchmark} · {run.model} · seed {run.seed} · started {formatMoment(
+        run.createdAt,
+      )} ·
       {formatDuration(run.elapsedSeconds)}
     </p>
   </div>
