@@ -74,14 +74,12 @@ describe('the journal', () => {
     const seen = new Set<number>();
     for (let done = 0; done <= 200; done++) {
       journal.progress({ stage: 'planner', activity: 'Training', done, total: 200 });
-      seen.add(readStages(folder, 'running', false)[1].done);
+      seen.add(readStages(folder, ['setup', 'planner', 'warmup', 'offline', 'online'], 'running', false)[1].done);
     }
     expect(seen.size).toBeLessThan(100);
-    expect(readStages(folder, 'running', false).slice(0, 3)).toMatchObject([
-      { status: 'done' },
-      { status: 'active', done: 200, secondsLeft: 0 },
-      { status: 'pending' },
-    ]);
+    expect(
+      readStages(folder, ['setup', 'planner', 'warmup', 'offline', 'online'], 'running', false).slice(0, 3),
+    ).toMatchObject([{ status: 'done' }, { status: 'active', done: 200, secondsLeft: 0 }, { status: 'pending' }]);
   });
 
   test('a repeated evaluation replaces its episodes, once it is complete', () => {
