@@ -1,7 +1,7 @@
 // Statistics of a matrix of scores: a row for each seed, and a column for each task.
 import { Random } from '../contract/random.ts';
 import type { Interval } from '../contract/run.ts';
-import { isBinary, mean, meanInterval, pairedDifference, percentiles, RESAMPLES } from './statistics.ts';
+import { isBinary, mean, meanInterval, pairedDifference, percentiles } from './statistics.ts';
 
 export type Matrix = number[][];
 
@@ -9,6 +9,8 @@ export interface Estimate {
   value: number;
   interval: Interval;
 }
+
+const RESAMPLES = 1000;
 
 /** Every estimate uses the same draws, which makes it a function of its scores alone, and fast. */
 const DRAWS = 1 << 16;
@@ -28,13 +30,13 @@ export function bootstraps(matrix: Matrix, resamples = RESAMPLES): Record<'strat
   const byTask = Float64Array.from({ length: seeds * tasks }, (_, at) => matrix[at % seeds][Math.floor(at / seeds)]);
   const [stratified, crossed] = [new Float64Array(resamples), new Float64Array(resamples)];
   const [uniform, wholeSeeds] = [uniformDraws(), new Int32Array(seeds)];
-  const random = new Random('seeds', 'walks');
   for (let resample = 0; resample < resamples; resample++) {
     // An odd stride visits every draw before it repeats one.
-    let at = random.below(DRAWS);
-    const stride = 2 * random.below(DRAWS / 2) + 1;
-    for (let seed = 0; seed < seeds; seed++) wholeSeeds[seed] = random.below(seeds);
-    let [within, across] = [0, 0];
+    let at = (uniform[(2 * resample) % DRAWS] * DRAWS) | 0;
+    const stride = (uniform[(2 * resample + 1) % DRAWS] * DRAWS) | 1;
+    for (let seed = 0; seed < seeds; seed++) wholeSeeds[seed] = uniform[(at = (at + stride) & (DRAWS - 1))] * seeds;
+    let within = 0;
+    let across = 0;
     for (let draw = 0; draw < tasks; draw++) {
       const task = seeds * ((uniform[(at = (at + stride) & (DRAWS - 1))] * tasks) | 0);
       for (let seed = 0; seed < seeds; seed++) {
@@ -42,7 +44,8 @@ export function bootstraps(matrix: Matrix, resamples = RESAMPLES): Record<'strat
         across += byTask[task + wholeSeeds[seed]];
       }
     }
-    [stratified[resample], crossed[resample]] = [within / byTask.length, across / byTask.length];
+    stratified[resample] = within / byTask.length;
+    crossed[resample] = across / byTask.length;
   }
   return { stratified: percentiles(stratified), crossed: percentiles(crossed) };
 }

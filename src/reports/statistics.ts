@@ -3,7 +3,7 @@ import type { Interval } from '../contract/run.ts';
 
 /** The normal quantile of a two-sided 95% interval. */
 const Z = 1.959963984540054;
-export const RESAMPLES = 2000;
+const RESAMPLES = 2000;
 
 export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;

@@ -40,6 +40,11 @@ describe('the world', () => {
     expect(replies(world, ['go to fridge 1', 'take apple 1 from fridge 1'])[1]).toBe('Nothing happens.');
   });
 
+  it('examines an object only while it is held, as the original does', () => {
+    const seen = replies(open(), [SOLUTION[0], 'examine apple 2', SOLUTION[1], 'examine apple 2']);
+    expect([seen[1], seen[3]]).toEqual(['Nothing happens.', "There's nothing special about apple 2."]);
+  });
+
   it('lets cooling undo heating, and judges a sub-goal by what still stands', () => {
     const world = open();
     const heated = world.judge('heat apple 2 with microwave 1');

@@ -118,6 +118,7 @@ export class World implements Environment {
       else actions.set(`go to ${receptacle}`, () => this.go(receptacle, location));
     }
     if (held) {
+      // The domain also allows this for an object in view, but the original's planner never offers that.
       actions.set(`examine ${held}`, () => this.describe(held));
       for (const receptacle of here) this.offerHeld(actions, held, receptacle, location);
       this.offerSlices(actions, held, location);
@@ -142,9 +143,7 @@ export class World implements Environment {
           return `You turn on the ${object}.`;
         });
       }
-      if (closed) continue;
-      actions.set(`examine ${object}`, () => this.describe(object));
-      if (facts.has('pickupable', object) && !this.held()) {
+      if (!closed && facts.has('pickupable', object) && !this.held()) {
         actions.set(`take ${object} from ${receptacle}`, () => {
           this.stow(false, object, receptacle, location);
           return `You pick up the ${object} from the ${receptacle}.`;

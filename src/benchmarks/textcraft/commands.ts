@@ -28,8 +28,23 @@ export function parseStack(text: string): Stack | undefined {
   return match ? { item: itemNamed(match[2]), count: Number(match[1]) } : undefined;
 }
 
+const MAX_REMEMBERED = 10_000;
+/** A dataset repeats the same few hundred recipes millions of times. */
+const remembered = new Map<string, Command>();
+
+export function parseCommand(text: string): Readonly<Command> {
+  const known = remembered.get(text);
+  if (known) return known;
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  // A copy, since a slice of a longer text would keep all of that alive.
+  const key = structuredClone(text);
+  const command = readCommand(key);
+  remembered.set(key, command);
+  return command;
+}
+
 /** As in the original, a command is case-sensitive, anchored only at its start, and ends at a line feed. */
-export function parseCommand(text: string): Command {
+function readCommand(text: string): Command {
   const [line] = text.split('\n', 1);
   const craft = /^craft (.*) using (.*)/s.exec(line);
   if (craft) {

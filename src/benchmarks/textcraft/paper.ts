@@ -18,7 +18,7 @@ export function parsePaperSubgoal(subgoal: string): PaperSubgoal | undefined {
 function listedCrafts(lines: string[]): (Craft & { line: string })[] {
   return lines.flatMap((line) => {
     const command = parseCommand(line);
-    return command.kind === 'craft' ? { ...command, line } : [];
+    return command.kind === 'craft' ? { item: command.item, count: command.count, inputs: command.inputs, line } : [];
   });
 }
 

@@ -21,11 +21,19 @@ export const taskId = (goal: string, variation: number): string => `${goal.repla
 export const taskText = ({ lines, goal }: Listing): string =>
   [LISTING_HEADER, ...lines, '', `Goal: craft ${goal}.`].join('\n');
 
+/** An import reads each task several times in a row. */
+let latest: { text: string; listing: Listing } | undefined;
+
 export function parseTask(text: string): Listing {
+  if (latest?.text !== text) latest = { text, listing: readTask(text) };
+  return latest.listing;
+}
+
+function readTask(text: string): Listing {
   if (text.length > MAX_TASK_CHARACTERS) {
     throw new InputError(`A TextCraft task may have ${MAX_TASK_CHARACTERS} characters, and this has ${text.length}.`);
   }
-  const lines = text.split(/[\r\n]/).map((line) => line.trim().replace(/\s+/g, ' '));
+  const lines = text.split(/[\r\n]/).map((line) => line.trim().replace(/\s{2,}|[^\S ]/g, ' '));
   const goals = lines.flatMap((line) => GOAL_LINE.exec(line)?.[1] ?? []);
   if (goals.length !== 1) {
     throw new InputError(`A TextCraft task needs one line like "Goal: craft stick.", and this has ${goals.length}.`);

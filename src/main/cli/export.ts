@@ -48,10 +48,9 @@ async function formatsOf(study: Study, report: ReportSettings, what: string): Pr
   const figures = figuresOf(study, report);
   const figure = figures.find(({ id }) => id === what)?.build();
   if (figure) return figureFormats(figure);
-  const tables = tablesOf(study, report);
-  const table = tables.find(({ id }) => id === what);
+  const table = tablesOf(study, report, what).at(0);
   if (table) return tableFormats(table, report);
-  const names = [...tables, ...figures.filter((planned) => planned.build())].map(({ id }) => id);
+  const names = [...tablesOf(study, report), ...figures.filter((planned) => planned.build())].map(({ id }) => id);
   throw new InputError(
     `There is no ${JSON.stringify(what)} to export. There are: bundle, tensorboard, adapters, ${names.join(', ')}.`,
   );

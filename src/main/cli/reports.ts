@@ -46,7 +46,7 @@ export async function showReport(context: CliContext, name: string, flags: Layou
   const report = await openReport(context, name, flags);
   const study = studyOf(context, report);
   const tables = tablesOf(study, report);
-  const figures = figuresOf(study, report).flatMap((planned) => planned.build()?.id ?? []);
+  const figures = figuresOf(study, report).map(({ id }) => id);
   context.print(
     {
       ...report,
@@ -54,7 +54,7 @@ export async function showReport(context: CliContext, name: string, flags: Layou
       tables: tables.map(({ id, title, notes, data }) => ({ id, title, notes, data })),
       figures,
     },
-    [...tables.map(describeTable), `Figures: ${figures.join(', ')}`].join('\n\n'),
+    [...tables.map(describeTable), `Figures, where there is data for them: ${figures.join(', ')}`].join('\n\n'),
   );
 }
 

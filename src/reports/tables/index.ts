@@ -5,8 +5,13 @@ import { ABLATIONS, ADAPTATION, EFFICIENCY, SCIENCEWORLD_TASKS } from './compari
 import { FAILURES, ORACLE_SWAP, RATES } from './diagnostics.ts';
 import { mainTable } from './main.ts';
 
-/** Every table that the study has data for. */
-export function tablesOf(study: Study, layout: Layout): Table[] {
-  const sliced = [EFFICIENCY, ABLATIONS, ADAPTATION, SCIENCEWORLD_TASKS, RATES, FAILURES, ORACLE_SWAP];
-  return [mainTable(study, layout), ...sliced.flatMap((table) => buildTable(table, study, layout) ?? [])];
+const SLICED = [EFFICIENCY, ABLATIONS, ADAPTATION, SCIENCEWORLD_TASKS, RATES, FAILURES, ORACLE_SWAP];
+
+/** Every table that the study has data for, or `only` the one of that id. */
+export function tablesOf(study: Study, layout: Layout, only?: string): Table[] {
+  const wanted = (id: string): boolean => only === undefined || id === only;
+  return [
+    ...(wanted('main') ? [mainTable(study, layout)] : []),
+    ...SLICED.flatMap((table) => (wanted(table.id) && buildTable(table, study, layout)) || []),
+  ];
 }

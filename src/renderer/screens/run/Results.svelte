@@ -76,15 +76,13 @@
     </table>
   </div>
   <p class="note">
-    Strict pass@1 from 0 to 100, with 95% intervals over tasks.
+    {run.method === 'reflexion' ? `Pass@${run.experiment.prompting.trials}` : 'Strict pass@1'} from 0 to 100, with 95% intervals over tasks.
     {#each rows as result, index (index)}
       {#if result.faults > 0}
         {nameOf(result)}: tasks left unscored because the environment broke: {result.faults}.
       {/if}
-      {#if result.truncatedCalls > 0}
-        {nameOf(result)}: some contexts lost their oldest turns.
-      {/if}
     {/each}
+    {#if rows.some((result) => result.truncatedCalls > 0)}Some contexts lost their oldest turns.{/if}
   </p>
 </Section>
 
