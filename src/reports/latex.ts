@@ -64,14 +64,16 @@ export function latexText(text: string): string {
   return Array.from(text.normalize('NFC').replace(/\s+/g, ' '), spell).join('');
 }
 
+const stack = (lines: string[]): string => `\\begin{tabular}[t]{@{}c@{}}${lines.join('\\\\[-2pt]')}\\end{tabular}`;
+
 /** In a table of many columns, details are `stacked` under their numbers. */
 function cell(content: string | TableCell, stacked: boolean): string {
   const { text, detail, best } = typeof content === 'string' ? ({ text: content } as TableCell) : content;
   const number = (each: string): string => latexText(each.replace(/(?<=^|[[ ])-(?=\d)/g, '−'));
   const main = best ? `\\textbf{${number(text)}}` : number(text);
   if (!detail) return main;
-  const small = `{\\scriptsize ${number(detail)}}`;
-  return stacked ? `\\begin{tabular}[t]{@{}c@{}}${main}\\\\[-2pt]${small}\\end{tabular}` : `${main} ${small}`;
+  const small = (each: string): string => `{\\scriptsize ${number(each)}}`;
+  return stacked ? stack([main, ...detail.split(/ (?=n = )/).map(small)]) : `${main} ${small(detail)}`;
 }
 
 const caption = ({ title, notes }: Table | Figure): string =>
@@ -84,7 +86,7 @@ export function latexTable(table: Table, wide: boolean): string {
   const { id, title, header, labels, sections } = table;
   const environment = wide ? 'table*' : 'table';
   const stacked = header.length > 7;
-  const room = stacked ? PAGE_LINES * 0.6 : PAGE_LINES;
+  const room = stacked ? PAGE_LINES * 0.45 : PAGE_LINES;
   const row = (cells: (string | TableCell)[]): string =>
     `${cells.map((content) => cell(content, stacked)).join(' & ')} \\\\`;
   const pages: string[][] = [[]];
@@ -99,12 +101,12 @@ export function latexTable(table: Table, wide: boolean): string {
   const floats = pages.map((lines, page) => [
     `\\begin{${environment}}[tp]`,
     page === 0 ? `${caption(table)}\n\\label{tab:${id}}` : `\\caption{${latexText(title)}, continued.}`,
-    '\\centering\\small\\smallskip',
+    '\\centering\\small\\setlength{\\tabcolsep}{4pt}\\smallskip',
     // Shrinks a table that is too wide, and leaves any other as it is.
     '\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
     `\\begin{tabular}{${'l'.repeat(labels)}${'c'.repeat(header.length - labels)}}`,
     '\\toprule',
-    row(header),
+    stacked ? `${header.map((name) => stack(name.split(' ').map(latexText))).join(' & ')} \\\\` : row(header),
     ...lines,
     '\\bottomrule',
     '\\end{tabular}}',

@@ -76,7 +76,8 @@
     </table>
   </div>
   <p class="note">
-    {run.method === 'reflexion' ? `Pass@${run.experiment.prompting.trials}` : 'Strict pass@1'} from 0 to 100, with 95% intervals over tasks.
+    {run.method === 'reflexion' ? `Pass@${run.experiment.prompting.trials}` : 'Strict pass@1'} from 0 to 100, with 95% intervals
+    over tasks.
     {#each rows as result, index (index)}
       {#if result.faults > 0}
         {nameOf(result)}: tasks left unscored because the environment broke: {result.faults}.
