@@ -8,7 +8,7 @@ export function stagesOf({ method, roles }: Experiment): (Stage | 'prompted')[] 
   return roles === 'separate' ? ['planner', 'warmup', 'offline', 'online'] : ['warmup', 'offline', 'online'];
 }
 
-export function isOracle(stage: AgentStage): boolean {
+export function isOracle(stage: AgentStage): stage is (typeof ORACLES)[number] {
   return (ORACLES as readonly AgentStage[]).includes(stage);
 }
 

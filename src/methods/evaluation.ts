@@ -30,7 +30,7 @@ export async function tasksOf({ benchmark }: Session, split: Split, limit = Infi
 
 function progressStage(stage: AgentStage): Progress['stage'] {
   if (stage === 'untrained') return 'setup';
-  return stage === 'expertPlanner' || stage === 'expertExecutor' ? 'online' : stage;
+  return isOracle(stage) ? 'online' : stage;
 }
 
 /** One rollout of each task. The expert is asked only once all are played, to diagnose them. */

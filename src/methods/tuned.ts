@@ -4,6 +4,7 @@ import type { Split, Task } from '../contract/benchmark.ts';
 import type { Episode } from '../contract/episode.ts';
 import { InputError } from '../contract/errors.ts';
 import type { AgentStage, TunedStage } from '../contract/experiment.ts';
+import { isOracle } from '../contract/stages.ts';
 import type { Checkpoint } from './adapters.ts';
 import { tunedPlayer } from './agent.ts';
 import { Corpus } from './corpus.ts';
@@ -19,7 +20,7 @@ import type { Workbench } from './workbench.ts';
 
 export async function tunedCandidate(bench: Workbench, stage: AgentStage, checkpoint: Checkpoint): Promise<Candidate> {
   const oracle = oraclesOf(bench).find((name) => name === stage);
-  if (!oracle && (stage === 'expertPlanner' || stage === 'expertExecutor' || stage === 'prompted')) {
+  if (!oracle && (isOracle(stage) || stage === 'prompted')) {
     throw new InputError(`This run has no ${stage} agent.`);
   }
   const agent = await bench.agent(oracle ? 'online' : (stage as TunedStage), checkpoint);

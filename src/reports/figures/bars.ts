@@ -5,7 +5,16 @@ import { mean } from '../statistics.ts';
 import { ablationsIn, methodsIn, type Sample } from '../study.ts';
 import { adaptationOf } from '../tables/comparisons.ts';
 import { BLAME_NOTE, failuresOf } from '../tables/diagnostics.ts';
-import { colourBy, colourByVariant, groupedBars, INK, namesDown, PERFORMANCE, type FigureKind } from './style.ts';
+import {
+  colourBy,
+  colourByVariant,
+  groupedBars,
+  INK,
+  namesDown,
+  PERFORMANCE,
+  sizesOf,
+  type FigureKind,
+} from './style.ts';
 
 const ROW_HEIGHT = 14;
 
@@ -90,7 +99,7 @@ export const ABLATION_SPREAD: FigureKind = {
       ),
       notes: [
         'A point is one seed; a box spans the quartiles, with a line at the median.',
-        `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}, seeds × tasks.`,
+        `${sizesOf(samples)}, seeds × tasks.`,
       ],
       height: ROW_HEIGHT * samples.length,
       layer: [
@@ -124,7 +133,7 @@ export const FAILURE_SHARES: FigureKind = {
     const color = colourBy('cause', causes, ['#e69f00', '#0072b2'], width * 0.7);
     return {
       data,
-      notes: [BLAME_NOTE, `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}, seeds × tasks.`],
+      notes: [BLAME_NOTE, `${sizesOf(samples)}, seeds × tasks.`],
       height: ROW_HEIGHT * samples.length,
       layer: [{ mark: { type: 'bar', height: 8 }, encoding: { y: namesDown(variantsOf(samples), width), x, color } }],
     };

@@ -2,11 +2,10 @@ import type { Datum } from '../artefacts.ts';
 import { sampleData } from '../artefacts.ts';
 import { INTERVAL_NOTE } from '../caveats.ts';
 import { mean, wilson } from '../statistics.ts';
-import { groupBy, methodsIn, type Group, type Sample } from '../study.ts';
+import { groupBy, methodsIn, type Group } from '../study.ts';
 import { efficiencyOf } from '../tables/comparisons.ts';
-import { colourByVariant, INK, PERFORMANCE, type FigureKind } from './style.ts';
+import { colourByVariant, INK, PERFORMANCE, sizesOf, type FigureKind } from './style.ts';
 
-const sizesOf = (samples: Sample[]): string => `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}.`;
 const counting = (field: string, title: string): object => ({
   field,
   type: 'quantitative',
@@ -111,7 +110,7 @@ export const PROGRESS: FigureKind = {
       data,
       notes: [
         "An episode that has ended keeps its last score, and Reflexion's trials follow one another.",
-        sizesOf(samples),
+        `${sizesOf(samples)}.`,
       ],
       height: 110,
       layer: [{ mark: { type: 'line', interpolate: 'step-after' }, encoding }],
@@ -153,7 +152,7 @@ export const BUBBLES: FigureKind = {
       data,
       notes: [
         INTERVAL_NOTE,
-        sizesOf(samples),
+        `${sizesOf(samples)}.`,
         ...(sized ? ["A bubble grows with performance per token, relative to ReAct's."] : []),
       ],
       height: 130,

@@ -6,7 +6,7 @@ import { sliceTitle } from '../tables/cells.ts';
 import { ABLATION_SPREAD, BEFORE_AND_AFTER, FAILURE_SHARES, HORIZON } from './bars.ts';
 import { CASE_STUDY } from './case-study.ts';
 import { BUBBLES, LEARNING_CURVE, PROGRESS } from './curves.ts';
-import { colourByVariant, groupedBars, specOf, WIDTHS, type Drawing } from './style.ts';
+import { colourByVariant, groupedBars, sizesOf, specOf, WIDTHS, type Drawing } from './style.ts';
 
 /** A figure that is drawn only when asked for. It comes to nothing if the study has no data for it. */
 export interface PlannedFigure {
@@ -24,7 +24,7 @@ function drawBackbones(slices: Slice[], width: number): Drawing {
     data: slices.flatMap((slice, index) =>
       methodsIn(slice).map((sample) => ({ ...sampleData(slice, sample), backbone: backbones[index] })),
     ),
-    notes: [INTERVAL_NOTE, `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}.`],
+    notes: [INTERVAL_NOTE, `${sizesOf(samples)}.`],
     height: 110,
     wide: backbones.length * Math.max(...backbones.map(({ length }) => length)) > 45,
     layer: groupedBars(

@@ -1,7 +1,7 @@
 import type { Config, TopLevelSpec } from 'vega-lite';
 import type { MethodName } from '../../contract/methods.ts';
 import type { Datum, Figure } from '../artefacts.ts';
-import type { Group, Slice } from '../study.ts';
+import type { Group, Sample, Slice } from '../study.ts';
 
 export const FONT = 'Inter';
 export const FONT_SIZE = 7;
@@ -83,6 +83,8 @@ export interface FigureKind {
   title: string;
   draw(slice: Slice, width: number): Drawing;
 }
+
+export const sizesOf = (samples: Sample[]): string => `n = ${[...new Set(samples.map(({ n }) => n))].join(' or ')}`;
 
 export const PERFORMANCE = { type: 'quantitative', title: 'Performance', scale: { domain: [0, 100] } };
 
