@@ -1,6 +1,6 @@
 // The piscina entry. onnxruntime blocks this thread, so the heartbeat lives on the runner's main one.
 import { existsSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
+import { cpus } from 'node:os';
 import { inspect } from 'node:util';
 import { loadBenchmark } from '../benchmarks/index.ts';
 import { splitSchema, type Benchmark } from '../contract/benchmark.ts';
@@ -10,6 +10,7 @@ import { Stopped } from '../contract/journal.ts';
 import { isPrompted } from '../contract/methods.ts';
 import type { Provenance } from '../contract/run.ts';
 import { loadDemonstrations } from '../datasets/demonstrations.ts';
+import { threadCount } from '../engine/threads.ts';
 import { labVersion } from '../io/package.ts';
 import { evaluateFinished, runMethod } from '../methods/index.ts';
 import { EXAMPLE_POOL } from '../methods/prompting/index.ts';
@@ -28,7 +29,7 @@ function recordProvenance(folder: RunFolder, modelCommit: string | null, benchma
     node: process.versions.node,
     platform: `${process.platform} ${process.arch}`,
     cpu: cpus().at(0)?.model ?? 'unknown',
-    threads: availableParallelism(),
+    threads: threadCount(),
     device: 'cpu',
     modelCommit,
     benchmarkVersion: benchmark.version,

@@ -1,5 +1,5 @@
-import { availableParallelism } from 'node:os';
 import ort from 'onnxruntime-node';
+import { threadCount } from '../threads.ts';
 import { toOnnx } from './onnx.ts';
 import type { Input, Tensor } from './tensor.ts';
 
@@ -20,7 +20,7 @@ export function compile<Output extends string>(build: () => Record<Output, Tenso
   const open = async (): Promise<{ session: ort.InferenceSession; inputs: Input[] }> => {
     const { bytes, inputs, weightsFolder } = toOnnx(build());
     const session = await ort.InferenceSession.create(bytes, {
-      intraOpNumThreads: work < THREADED_WORK ? 1 : availableParallelism(),
+      intraOpNumThreads: work < THREADED_WORK ? 1 : threadCount(),
       // Shapes change on every call, so a memory plan is never reused.
       enableMemPattern: false,
       logSeverityLevel: 3,
