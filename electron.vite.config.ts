@@ -21,6 +21,7 @@ export default defineConfig({
         input: {
           cli: 'src/main/cli/index.ts',
           desktop: 'src/main/desktop/index.ts',
+          keeper: 'src/main/scheduler/keeper.ts',
           runner: 'src/workers/runner.ts',
           worker: 'src/workers/worker.ts',
         },

@@ -4,18 +4,24 @@ import type { Evaluation, Progress } from './journal.ts';
 import type { MethodName } from './methods.ts';
 
 /**
- * `queued` waits for an earlier run of the workspace to end. `stopped` ended at a checkpoint on request, `failed` with
+ * `queued` waits for cores, memory or a device. `stopped` ended at a checkpoint on request, `failed` with
  * an error, and `interrupted` lost its runner, as in a power cut.
  */
 export type RunState = 'queued' | 'running' | 'stopping' | 'stopped' | 'finished' | 'failed' | 'interrupted';
 
-/** Whether a runner holds the run. */
+/** Whether a runner or the queue holds the run. */
 export function isLive(state: RunState): boolean {
   return state === 'queued' || state === 'running' || state === 'stopping';
 }
 
 export function isResumable(state: RunState): boolean {
   return state === 'stopped' || state === 'failed' || state === 'interrupted';
+}
+
+export interface QueuedJob {
+  runId: string;
+  kind: 'train' | 'evaluate';
+  started: boolean;
 }
 
 /** A 95% interval. */

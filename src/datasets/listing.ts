@@ -1,20 +1,21 @@
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 import { networkReason } from '../io/download.ts';
+import { authorization } from '../io/hub.ts';
 
 const TIMEOUT_MILLISECONDS = 30_000;
 const infoSchema = z.object({ sha: z.string(), siblings: z.array(z.object({ rfilename: z.string() })) });
 
 /** The files of a Hugging Face dataset, and the commit that they belong to. */
 export async function listHubDataset(repo: string, revision: string): Promise<{ commit: string; files: string[] }> {
-  const { HF_ENDPOINT, HF_HUB_OFFLINE = '', HF_TOKEN = '' } = process.env;
+  const { HF_ENDPOINT, HF_HUB_OFFLINE = '' } = process.env;
   const failure = (reason: string): InputError =>
     new InputError(`Could not list the Hugging Face dataset ${repo}, and no file or folder has that name: ${reason}.`);
   if (/^(1|on|yes|true)$/i.test(HF_HUB_OFFLINE)) throw failure('HF_HUB_OFFLINE is set');
 
   const endpoint = (HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
   const response = await fetch(`${endpoint}/api/datasets/${repo}/revision/${encodeURIComponent(revision)}`, {
-    headers: /^[!-~]+$/.test(HF_TOKEN.trim()) ? { authorization: `Bearer ${HF_TOKEN.trim()}` } : {},
+    headers: authorization(),
     signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
   }).catch((error: unknown) => {
     throw failure(networkReason(error));

@@ -18,6 +18,8 @@ interface HubRequest {
 /** A file at one commit. `fetch` brings it into the cache, unless it is there, and gives its path. */
 interface HubEntry {
   commit: string;
+  /** Its size, if it is yet to download. */
+  missingBytes?: number;
   fetch(): Promise<string>;
 }
 
@@ -46,9 +48,16 @@ function readTrimmed(path: string): string | undefined {
   return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
 }
 
-function authorization(): Record<string, string> {
-  const token =
-    process.env.HF_TOKEN?.trim() || readTrimmed(expandHome(process.env.HF_TOKEN_PATH || join(hubHome(), 'token')));
+export function hubCache(): string {
+  return expandHome(process.env.HF_HUB_CACHE || join(hubHome(), 'hub'));
+}
+
+export function hubTokenPath(): string {
+  return expandHome(process.env.HF_TOKEN_PATH || join(hubHome(), 'token'));
+}
+
+export function authorization(): Record<string, string> {
+  const token = process.env.HF_TOKEN?.trim() || readTrimmed(hubTokenPath());
   if (!token) return {};
   // `fetch` would quote a malformed header in its error, and so in a run's log.
   if (!/^[!-~]+$/.test(token)) throw new InputError('The Hugging Face token holds a space or an unusual character.');
@@ -56,8 +65,7 @@ function authorization(): Record<string, string> {
 }
 
 function repoFolder({ repo, kind }: HubRequest): string {
-  const cache = expandHome(process.env.HF_HUB_CACHE || join(hubHome(), 'hub'));
-  return join(cache, `${kind}s--${repo.replace('/', '--')}`);
+  return join(hubCache(), `${kind}s--${repo.replace('/', '--')}`);
 }
 
 function urlOf({ repo, kind, file }: HubRequest, revision: string): string {
@@ -124,10 +132,11 @@ async function askHub(request: HubRequest, revision: string): Promise<HubEntry |
   const etag = (headers.get('x-linked-etag') ?? headers.get('etag') ?? '').replace(/^W\/|"/g, '');
   if (!COMMIT.test(commit) || !/^[\w-]+$/.test(etag))
     throw new Unreachable('the server does not answer as the hub does');
+  const snapshot = join(folder, 'snapshots', commit, request.file);
   return {
     commit,
+    missingBytes: existsSync(snapshot) ? 0 : Number(headers.get('x-linked-size') ?? headers.get('content-length')),
     async fetch(): Promise<string> {
-      const snapshot = join(folder, 'snapshots', commit, request.file);
       if (!existsSync(snapshot)) {
         const blob = join(folder, 'blobs', etag);
         const sha256 = SHA256.test(etag) ? etag : undefined;

@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 import { gridAxesSchema, MAX_CELLS, type Cell, type GridPlan } from '../contract/grid.ts';
 import { METHODS } from '../contract/methods.ts';
+import { isSection } from '../contract/settings.ts';
 import { readSource, type Source } from './experiments.ts';
-import { isSection, readAssigned, resolveExperiment, type Override } from './settings.ts';
+import { readAssigned, resolveExperiment, type Override } from './settings.ts';
 
 type Axes = z.infer<typeof gridAxesSchema>;
 

@@ -1,6 +1,6 @@
 // A stored grid is only its list of cells. A cell's run is whichever has its settings, so grids share their runs.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
@@ -37,13 +37,13 @@ export interface FoundRun {
 const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 /** Names and descriptions change no result. */
-const settingsKey = (experiment: Experiment): string => hashOf({ ...experiment, name: '', description: '' });
+export const settingsKey = (experiment: Experiment): string => hashOf({ ...experiment, name: '', description: '' });
 
-const pathOf = ({ grids }: Workspace, id: string, ending: 'json' | 'stop'): string => join(grids, `${id}.${ending}`);
+const pathOf = ({ grids }: Workspace, id: string): string => join(grids, `${id}.json`);
 
 export function storeGrid(workspace: Workspace, plan: GridPlan): StoredGrid {
   const [id, createdAt] = [hashOf(plan).slice(0, 10), new Date().toISOString()];
-  writeJson(pathOf(workspace, id, 'json'), { version: GRID_VERSION, createdAt, ...plan });
+  writeJson(pathOf(workspace, id), { version: GRID_VERSION, createdAt, ...plan });
   return { id, createdAt, ...plan };
 }
 
@@ -53,7 +53,7 @@ export function listGrids(workspace: Workspace): StoredGrid[] {
   return files
     .flatMap((file) => /^(\w+)\.json$/.exec(file)?.[1] ?? [])
     .map((id) => {
-      const path = pathOf(workspace, id, 'json');
+      const path = pathOf(workspace, id);
       const stored = readJson(path);
       refuseNewer(stored, GRID_VERSION, path);
       const grid = storedSchema.safeParse(stored).data;
@@ -67,13 +67,6 @@ export function listGrids(workspace: Workspace): StoredGrid[] {
 export function findGrid(workspace: Workspace, reference: string): StoredGrid | undefined {
   return listGrids(workspace).find(({ id, name }) => id === reference || name === reference);
 }
-
-export function setStopRequest(workspace: Workspace, id: string, wanted: boolean): void {
-  if (wanted) writeFileSync(pathOf(workspace, id, 'stop'), '');
-  else rmSync(pathOf(workspace, id, 'stop'), { force: true });
-}
-
-export const hasStopRequest = (workspace: Workspace, id: string): boolean => existsSync(pathOf(workspace, id, 'stop'));
 
 /** Every run that can be read, newest first. */
 export function findRuns(workspace: Workspace): FoundRun[] {

@@ -1,10 +1,8 @@
-import { rmSync } from 'node:fs';
 import { InputError } from '../contract/errors.ts';
-import type { Experiment } from '../contract/experiment.ts';
 import type { Lab, Preset } from '../contract/lab.ts';
-import { isLive, type Run } from '../contract/run.ts';
-import { requestStop, runStatus } from '../runs/attempts.ts';
-import { createRunFolder, findRunFolder, listRunFolders, readRunRecord, type RunFolder } from '../runs/folder.ts';
+import { isLive, type QueuedJob } from '../contract/run.ts';
+import { runStatus } from '../runs/attempts.ts';
+import { findRunFolder, listRunFolders, readRunRecord, type RunFolder } from '../runs/folder.ts';
 import { readLogTail, readMetrics } from '../runs/logs.ts';
 import type { EvaluationRequest } from '../runs/runner-api.ts';
 import { workspaceAt } from '../runs/workspace.ts';
@@ -13,7 +11,11 @@ import { experimentOf, presetIds, readPreset } from './experiments.ts';
 import { isGrid } from './grid-plan.ts';
 import { RunReader } from './run-reader.ts';
 import { RunWatcher } from './run-watcher.ts';
-import { askRunner, launchRunner } from './runners.ts';
+import { adoptPreferences } from './preferences.ts';
+import { Dispatcher } from './scheduler/dispatcher.ts';
+import { Scheduler } from './scheduler/scheduler.ts';
+
+const SCHEDULE_MILLISECONDS = 1000;
 
 interface LabOptions {
   /** The workspace. By default MULTI2_HOME, or else the user's data folder. */
@@ -22,11 +24,10 @@ interface LabOptions {
   now?: boolean;
 }
 
-/** What only the command line may ask, since it names files and modules of this machine. */
 export interface LocalLab extends Lab {
-  /** Throws all that can be known against the model before a run, and gives its commit. */
-  checkModel(experiment: Experiment): Promise<string | null>;
-  startExperiment(experiment: Experiment, options?: { reuse?: boolean }): Promise<Run>;
+  dispatcher: Dispatcher;
+  queue(): Promise<QueuedJob[]>;
+  moveInQueue(id: string, place: number): Promise<void>;
   startEvaluation(id: string, evaluation: EvaluationRequest): Promise<void>;
 }
 
@@ -61,24 +62,15 @@ export const openLab = promised(({ home, now = false }: LabOptions = {}): LocalL
     return readerOf(folder);
   }
 
-  const findCommit = async ({ model, endpoint }: Experiment): Promise<string | null> =>
-    endpoint.url ? null : askRunner((runner) => runner.checkModel(model, workspace));
-
-  /** The models that `checkModel` has passed. All the cells of a grid then get one commit. */
-  const commits = new Map<string, Promise<string | null>>();
-  const modelKey = ({ model, endpoint }: Experiment): string => `${endpoint.url} ${model}`;
-
-  async function startExperiment(experiment: Experiment, { reuse = false } = {}): Promise<Run> {
-    const modelCommit = await (commits.get(modelKey(experiment)) ?? findCommit(experiment));
-    const folder = createRunFolder(workspace.runs, experiment, modelCommit, reuse);
-    await launchRunner({ workspace, folder, now }).catch((error: unknown) => {
-      rmSync(folder.path, { recursive: true });
-      throw error;
-    });
-    return readerOf(folder).run();
-  }
+  adoptPreferences(workspace);
+  const scheduler = new Scheduler(workspace);
+  const dispatcher = new Dispatcher(workspace, scheduler, now);
+  const schedule = setInterval(() => void scheduler.advance().catch(console.error), SCHEDULE_MILLISECONDS).unref();
 
   return {
+    dispatcher,
+    queue: promised(() => scheduler.list()),
+    moveInQueue: promised((id, place) => scheduler.move(find(id).folder.id, place)),
     presets: promised(listPresets),
     listRuns: promised(() => library.summaries(listRunFolders(workspace.runs).map(readerOf))),
     getRun: promised((id) => find(id).run()),
@@ -91,27 +83,19 @@ export const openLab = promised(({ home, now = false }: LabOptions = {}): LocalL
         .filter((episode) => episode.stage === (stage ?? episode.stage) && episode.split === (split ?? episode.split)),
     ),
 
-    checkModel(experiment) {
-      const commit = commits.get(modelKey(experiment)) ?? findCommit(experiment);
-      commits.set(modelKey(experiment), commit);
-      return commit;
+    async startRun({ preset, overrides = {} }) {
+      return readerOf(await dispatcher.start(experimentOf(readPreset(preset), Object.entries(overrides)))).run();
     },
 
-    startExperiment,
-    startRun: promised(({ preset, overrides = {} }) =>
-      startExperiment(experimentOf(readPreset(preset), Object.entries(overrides))),
-    ),
-
-    stopRun: promised((id) => {
+    async stopRun(id) {
       const reader = find(id);
-      if (isLive(runStatus(reader.folder).state)) requestStop(reader.folder);
+      await dispatcher.stop([reader.folder]);
       return reader.run();
-    }),
+    },
 
     async resumeRun(id) {
       const reader = find(id);
-      const { folder } = reader;
-      if (runStatus(folder).state !== 'finished') await launchRunner({ workspace, folder, now });
+      if (runStatus(reader.folder).state !== 'finished') await dispatcher.resume(reader.folder);
       return reader.run();
     },
 
@@ -123,10 +107,13 @@ export const openLab = promised(({ home, now = false }: LabOptions = {}): LocalL
         const remedy = isLive(state) ? 'Wait for it' : `Run \`multi2 resume ${folder.id}\` first`;
         throw new InputError(`Run ${folder.id} is ${state}, and only a finished run can be evaluated. ${remedy}.`);
       }
-      await launchRunner({ workspace, folder, now, evaluation });
+      await dispatcher.resume(folder, evaluation);
     },
 
     onChange: (listener) => watcher.subscribe(listener),
-    close: promised(() => watcher.close()),
+    close: promised(() => {
+      clearInterval(schedule);
+      watcher.close();
+    }),
   };
 });

@@ -4,13 +4,13 @@ import { closeSync, openSync } from 'node:fs';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { InputError, messageOf } from '../contract/errors.ts';
 import { entryPath } from '../io/package.ts';
-import { claimRun } from '../runs/attempts.ts';
+import { amendAttempt } from '../runs/attempts.ts';
 import { wire, type Job, type RunnerApi, type RunnerEvents } from '../runs/runner-api.ts';
 
 type Runner = BirpcReturn<RunnerApi, RunnerEvents>;
 
 /** Electron's own binary dies on a large native allocation, so a runner is always plain Node. */
-function nodePath(): string {
+export function nodePath(): string {
   return process.versions.electron ? process.env.MULTI2_NODE || 'node' : process.execPath;
 }
 
@@ -50,13 +50,15 @@ export function askRunner<Value>(
   return withRunner({ stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }, use, progress);
 }
 
-/** Claims the run for a new runner, which outlives this process. */
-export async function launchRunner(job: Omit<Job, 'attempt'>): Promise<void> {
+/** Hands a waiting attempt to a new runner, which outlives this process. */
+export async function launchRunner(job: Job, threads: number): Promise<void> {
   const log = openSync(job.folder.log, 'a');
+  const env = { ...process.env, MULTI2_THREADS: process.env.MULTI2_THREADS || String(threads) };
   try {
-    await withRunner({ detached: true, stdio: ['ignore', log, log, 'ipc'] }, (runner, pid) =>
-      runner.take({ ...job, attempt: claimRun(job.folder, job.evaluation ? 'evaluate' : 'train', pid) }),
-    );
+    await withRunner({ detached: true, env, stdio: ['ignore', log, log, 'ipc'] }, (runner, pid) => {
+      amendAttempt(job.folder, job.attempt, { pid, state: 'running' });
+      return runner.take(job);
+    });
   } finally {
     closeSync(log);
   }

@@ -13,6 +13,15 @@ import {
   type Experiment,
 } from '../contract/experiment.ts';
 import { isPrompted, METHODS } from '../contract/methods.ts';
+import {
+  fieldsOf,
+  isSection,
+  schemasOf,
+  valueAt,
+  withValue,
+  type Schema,
+  type Settings,
+} from '../contract/settings.ts';
 import { isRepoId } from '../io/hub.ts';
 import { expandHome, kindOf } from '../io/paths.ts';
 import { refuseNewer } from '../runs/files.ts';
@@ -20,9 +29,6 @@ import { refuseNewer } from '../runs/files.ts';
 /** Settings that name a file or folder. A run stores them absolute, so that it resumes from anywhere. */
 const PATH_SETTINGS = ['benchmark.games', 'benchmark.jar', 'benchmark.path'];
 const DEFAULT_BENCHMARK = experimentSchema.parse({}).benchmark.name;
-
-type Settings = Record<string, unknown>;
-type Schema = z.core.JSONSchema.JSONSchema;
 
 /** What follows `--set path=`. The setting's type decides how it is read. */
 class Typed {
@@ -43,42 +49,6 @@ function nearest(word: string, candidates: string[]): string {
   const gap = (a: string, b: string): number => distance(a.toLowerCase(), b.toLowerCase());
   const cost = (candidate: string): number => Math.min(gap(word, candidate), gap(leaf(word), leaf(candidate)) + 2.5);
   return candidates.reduce((best, candidate) => (cost(candidate) < cost(best) ? candidate : best));
-}
-
-export function isSection(value: unknown): value is Settings {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function valueAt(settings: unknown, path: string): unknown {
-  return path.split('.').reduce((section, key) => (isSection(section) ? section[key] : undefined), settings);
-}
-
-/** Copies, and so never writes to a prototype. A section that is assigned is merged into the one that is there. */
-function withValue(settings: unknown, [key, ...rest]: string[], value: unknown): Settings {
-  // What should be a section and is not stays, for the schema to report.
-  const section = settings ?? {};
-  if (!isSection(section)) return section as Settings;
-  const held = Object.hasOwn(section, key) ? section[key] : undefined;
-  if (rest.length > 0) return { ...section, [key]: withValue(held, rest, value) };
-  return { ...section, [key]: isSection(held) && isSection(value) ? { ...held, ...value } : value };
-}
-
-let jsonSchema: Schema | undefined;
-
-/** The schema of every setting and section by its path, with the named benchmark's settings. */
-function knownSettings(benchmark: unknown): Map<string, Schema> {
-  jsonSchema ??= z.toJSONSchema(experimentSchema, { io: 'input', unrepresentable: 'any' });
-  const known = new Map<string, Schema>();
-  const visit = (schema: Schema, prefix: string): void => {
-    const variants = (schema.oneOf ?? [schema]) as Schema[];
-    const variant = variants.find(({ properties }) => valueAt(properties, 'name.const') === benchmark) ?? variants[0];
-    for (const [key, child] of Object.entries(variant.properties ?? {}) as [string, Schema][]) {
-      known.set(prefix + key, child);
-      visit(child, `${prefix}${key}.`);
-    }
-  };
-  visit(jsonSchema, '');
-  return known;
 }
 
 /** A free-form section, such as a module's options, takes any key. */
@@ -106,6 +76,31 @@ export function readAssigned(path: string, value: unknown, { type }: Schema): un
   } catch {
     throw new InputError(`The value of ${path}, ${JSON.stringify(text)}, is not YAML or JSON.`);
   }
+}
+
+/** A null or empty value leaves a setting out, and so at its default. */
+function assignAll(settings: Settings, overrides: Override[], known: Map<string, Schema>): Settings {
+  return overrides.reduce((held, [path, given]) => {
+    const schema = schemaAt(path, known);
+    if (!schema) throw unknownSetting(path, known);
+    const value =
+      given instanceof Typed && given.text === '' && !('default' in schema) ? null : readAssigned(path, given, schema);
+    return withValue(held, path.split('.'), value === null && known.has(path) ? undefined : value);
+  }, settings);
+}
+
+/** `name` picks among a schema's kinds of section, as a benchmark's does. */
+export function applyOverrides<Value>(
+  root: z.ZodType<Value>,
+  written: Settings,
+  overrides: Override[],
+  name?: unknown,
+): Value {
+  const known = schemasOf(root, name);
+  const settings = assignAll(written, overrides, known);
+  const parsed = root.safeParse(settings);
+  if (!parsed.success) throw explain(parsed.error.issues, settings, known);
+  return parsed.data;
 }
 
 function explain(issues: z.core.$ZodIssue[], settings: Settings, known: Map<string, Schema>): InputError {
@@ -185,27 +180,17 @@ function withMethod(experiment: Experiment, overrides: Override[]): Settings {
 export function resolveExperiment(written: unknown, overrides: Override[], folders: string[] = []): Experiment {
   if (!isSection(written)) throw new InputError('An experiment is a map of settings, such as `seed: 1`.');
   refuseNewer(written, EXPERIMENT_VERSION, 'The experiment');
-  const chosen = chooseBenchmark(written, overrides);
-  let { settings } = chosen;
+  const { settings, rest } = chooseBenchmark(written, overrides);
   const name = valueAt(settings, 'benchmark.name');
   checkBenchmarkName(name);
-  const known = knownSettings(name);
-  for (const [path, value] of chosen.rest) {
-    const schema = schemaAt(path, known);
-    if (!schema) throw unknownSetting(path, known);
-    settings = withValue(settings, path.split('.'), readAssigned(path, value, schema));
-  }
-
-  const parsed = experimentSchema.safeParse(settings);
-  if (!parsed.success) throw explain(parsed.error.issues, settings, known);
+  const parsed = applyOverrides(experimentSchema, settings, rest, name);
   const basesOf = (path: string): string[] =>
     overrides.some(([set, given]) => given instanceof Typed && `${path}.`.startsWith(`${set}.`))
       ? ['.']
       : [...folders, '.'];
-  let experiment = withMethod(parsed.data, overrides);
+  let experiment = withMethod(parsed, overrides);
   // An endpoint's model is only a name.
-  if (!parsed.data.endpoint.url)
-    experiment = { ...experiment, model: resolveModel(parsed.data.model, basesOf('model')) };
+  if (!parsed.endpoint.url) experiment = { ...experiment, model: resolveModel(parsed.model, basesOf('model')) };
   for (const path of PATH_SETTINGS) {
     const value = valueAt(experiment, path);
     if (typeof value === 'string') experiment = withValue(experiment, path.split('.'), absolute(value, basesOf(path)));
@@ -215,9 +200,11 @@ export function resolveExperiment(written: unknown, overrides: Override[], folde
 
 export function describeSettings(benchmark: string): { path: string; default: unknown; help: string }[] {
   checkBenchmarkName(benchmark);
-  return [...knownSettings(benchmark)].flatMap(([path, { default: value, description, enum: options }]) =>
-    description ? { path, default: value, help: description + (options ? ` (${options.join(', ')})` : '') } : [],
-  );
+  return fieldsOf(experimentSchema, benchmark).map(({ path, default: value, help, reference, options }) => ({
+    path,
+    default: value,
+    help: [help, reference].filter(Boolean).join('. ') + (options.length > 0 ? ` (${options.join(', ')})` : ''),
+  }));
 }
 
 export function resolveBenchmark(name: string, assignments: string[]): BenchmarkSettings {

@@ -15,13 +15,15 @@ const SILENCE_MILLISECONDS = 30_000;
 
 const attemptSchema = z.object({
   kind: z.enum(['train', 'evaluate']),
-  pid: z.int().positive(),
+  /** Null while it waits in the queue. */
+  pid: z.int().positive().nullable(),
   host: z.string(),
   queuedAt: z.iso.datetime(),
   state: z.enum(['queued', 'running', 'stopped', 'finished', 'failed']),
   error: z.object({ message: z.string(), input: z.boolean() }).nullable(),
   elapsedSeconds: z.number(),
   peakMemoryBytes: z.number(),
+  expectedMemoryBytes: z.number().default(0),
 });
 export type Attempt = z.infer<typeof attemptSchema>;
 
@@ -52,6 +54,11 @@ export function writeAttempt(folder: RunFolder, number: number, attempt: Attempt
   writeJson(attemptPath(folder, number), attempt);
 }
 
+export function amendAttempt(folder: RunFolder, number: number, changes: Partial<Attempt>): void {
+  const attempt = readAttempt(folder, number);
+  if (attempt) writeAttempt(folder, number, { ...attempt, ...changes });
+}
+
 function processLives(pid: number): boolean {
   try {
     process.kill(pid, 0);
@@ -66,6 +73,7 @@ function processLives(pid: number): boolean {
 export function attemptStatus(folder: RunFolder, number: number = newestAttempt(folder)): Status {
   const seen = readAttempt(folder, number);
   if (seen && !isLive(seen.state)) return { state: seen.state, error: seen.error };
+  if (seen?.pid === null) return { state: stopWasRequested(folder, number) ? 'stopped' : 'queued', error: null };
 
   const beatAt = statSync(attemptPath(folder, number), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   // A fresh file that cannot be read is a claim being written.
@@ -85,8 +93,13 @@ export function runStatus(folder: RunFolder): Status {
   return evaluated ? { state: 'finished', error: null } : status;
 }
 
-/** Takes the run for the process `pid`, and gives the attempt's number. Of two claims at once, one throws. */
-export function claimRun(folder: RunFolder, kind: Attempt['kind'], pid: number): number {
+/** Takes the run for the process `pid` or for the queue, and gives the attempt's number. Of two claims at once, one throws. */
+export function claimRun(
+  folder: RunFolder,
+  kind: Attempt['kind'],
+  pid: number | null,
+  expectedMemoryBytes = 0,
+): number {
   const taken = new InputError(
     `Run ${folder.id} is at work. Wait for it, or stop it with \`multi2 stop ${folder.id}\`.`,
   );
@@ -101,6 +114,7 @@ export function claimRun(folder: RunFolder, kind: Attempt['kind'], pid: number):
     error: null,
     elapsedSeconds: 0,
     peakMemoryBytes: 0,
+    expectedMemoryBytes,
   };
   mkdirSync(folder.attempts, { recursive: true });
   try {

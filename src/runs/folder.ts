@@ -36,9 +36,11 @@ export interface RunFolder extends Record<LogName, string> {
   adapters: string;
   work: string;
   log: string;
+  tags: string;
+  curves: string;
 }
 
-function runFolderAt(path: string): RunFolder {
+export function runFolderAt(path: string): RunFolder {
   return {
     id: basename(path),
     path,
@@ -54,6 +56,8 @@ function runFolderAt(path: string): RunFolder {
     adapters: join(path, 'adapters'),
     work: join(path, 'work'),
     log: join(path, 'run.log'),
+    tags: join(path, 'tags.json'),
+    curves: join(path, 'curves.json'),
   };
 }
 
@@ -84,8 +88,10 @@ export function listRunFolders(runsFolder: string): RunFolder[] {
     .filter((folder) => existsSync(folder.record));
 }
 
-/** `id` is only ever compared with the names that exist, so it cannot lead out of the workspace. */
+/** `id` is a plain word, or is only compared with the names that exist, so it cannot lead out of the workspace. */
 export function findRunFolder(runsFolder: string, id: string): RunFolder {
+  const exact = /^\w+$/.test(id) ? runFolderAt(join(runsFolder, id)) : undefined;
+  if (exact && existsSync(exact.record)) return exact;
   const matches = listRunFolders(runsFolder).filter((folder) => id !== '' && folder.id.startsWith(id));
   const found = matches.length === 1 ? matches[0] : matches.find((folder) => folder.id === id);
   if (found) return found;

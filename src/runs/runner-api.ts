@@ -19,17 +19,23 @@ export interface Job {
   workspace: Workspace;
   folder: RunFolder;
   attempt: number;
-  /** Whether to start without waiting for the workspace's other runs. */
-  now: boolean;
   /** Absent for training. */
   evaluation?: EvaluationRequest;
+}
+
+export interface ModelFacts {
+  /** Null for a model that does not come from Hugging Face. */
+  commit: string | null;
+  parameters: number;
+  /** Of the files that are not yet on disk. */
+  downloadBytes: number;
 }
 
 export interface RunnerApi {
   /** Resolves once the runner has the job, which then outlives the channel. */
   take(job: Job): void;
-  /** Throws all that can be known against a model without its weights, and gives its commit. */
-  checkModel(model: string, workspace: Workspace): Promise<string | null>;
+  /** Throws all that can be known against a model without its weights. */
+  checkModel(model: string, workspace: Workspace): Promise<ModelFacts>;
   /** Gives the version of onnxruntime, once it has loaded. */
   checkRuntime(): Promise<string>;
   openScorer(model: string, adapterFolder: string | null, workspace: Workspace): Promise<void>;

@@ -9,6 +9,8 @@ export interface Workspace {
   datasets: string;
   benchmarks: string;
   models: string;
+  queue: string;
+  trash: string;
 }
 
 export function workspaceAt(
@@ -22,5 +24,7 @@ export function workspaceAt(
     datasets: join(home, 'datasets'),
     benchmarks: join(home, 'benchmarks'),
     models: join(home, 'models'),
+    queue: join(home, 'queue.json'),
+    trash: join(home, 'trash'),
   };
 }

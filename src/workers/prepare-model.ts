@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
-import { parseBackboneConfig } from '../engine/config.ts';
+import { parseBackboneConfig, type BackboneConfig } from '../engine/config.ts';
 import { readJsonFile } from '../engine/json-file.ts';
 import { findHubFile, staysInside } from '../io/hub.ts';
 import { kindOf } from '../io/paths.ts';
@@ -24,12 +24,14 @@ interface ModelRequest {
 
 interface ModelFile {
   commit: string | null;
+  missingBytes?: number;
   fetch(): Promise<string>;
 }
 
 interface LocatedModel {
   folder: string;
   commit: string | null;
+  parameters: number;
   /** The large files, which are known to exist and may be yet to download. */
   files: ModelFile[];
 }
@@ -71,6 +73,12 @@ function shardsOf(indexPath: string, model: string): string[] {
   throw new InputError(`The ${SHARD_INDEX} of ${model} names ${JSON.stringify(stray)}, which is outside the model.`);
 }
 
+function countParameters(config: BackboneConfig): number {
+  const { width, mlpWidth, layers, heads, keyValueHeads, headSize, vocabulary, tiedEmbeddings } = config;
+  const layer = width * (2 * (heads + keyValueHeads) * headSize + 3 * mlpWidth);
+  return layers * layer + vocabulary * width * (tiedEmbeddings ? 1 : 2);
+}
+
 /** Checks that the lab can run the model, and that all its files can be had, at the cost of its config alone. */
 export async function locateModel(request: ModelRequest): Promise<LocatedModel> {
   const { model } = request;
@@ -86,7 +94,7 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
 
   const config = await need('config.json', request.commit);
   const configPath = await config.fetch();
-  parseBackboneConfig(readJsonFile(configPath, z.unknown()), model);
+  const parameters = countParameters(parseBackboneConfig(readJsonFile(configPath, z.unknown()), model));
 
   const { commit } = config;
   const folder = dirname(configPath);
@@ -96,7 +104,7 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
   const weights = index ? shardsOf(await index.fetch(), model) : [WEIGHTS];
   const files: ModelFile[] = [];
   for (const file of ['tokenizer.json', 'tokenizer_config.json', ...weights]) files.push(await need(file, commit));
-  return { folder, commit, files };
+  return { folder, commit, parameters, files };
 }
 
 /** Changes when a file of a model's folder does. */

@@ -13,7 +13,8 @@ const api: RunnerApi = {
 
   async checkModel(model, workspace) {
     const { locateModel } = await import('./prepare-model.ts');
-    return (await locateModel({ model, workspace, commit: null })).commit;
+    const { commit, parameters, files } = await locateModel({ model, workspace, commit: null });
+    return { commit, parameters, downloadBytes: files.reduce((sum, { missingBytes = 0 }) => sum + missingBytes, 0) };
   },
 
   async checkRuntime() {

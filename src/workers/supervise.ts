@@ -1,40 +1,20 @@
 import { rmSync } from 'node:fs';
-import { hostname } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { Piscina } from 'piscina';
 import { messageOf } from '../contract/errors.ts';
-import { isLive } from '../contract/run.ts';
 import { entryPath } from '../io/package.ts';
 import {
-  attemptStatus,
   HEARTBEAT_MILLISECONDS,
   holdsRun,
-  newestAttempt,
   readAttempt,
   requestStop,
   stopWasRequested,
   writeAttempt,
-  type Attempt,
 } from '../runs/attempts.ts';
-import { listRunFolders } from '../runs/folder.ts';
 import { appendToLog } from '../runs/journal.ts';
 import type { Job } from '../runs/runner-api.ts';
 import type { Outcome } from './worker.ts';
-
-const QUEUE_MILLISECONDS = 500;
-
-/** A run takes all cores, so the runs of a workspace on one machine take turns, in the order they were queued. */
-function mustWait({ workspace, folder, now }: Job, { queuedAt }: Attempt): boolean {
-  if (now) return false;
-  return listRunFolders(workspace.runs).some((other) => {
-    const attempt = other.id === folder.id ? undefined : readAttempt(other, newestAttempt(other));
-    if (attempt?.host !== hostname()) return false;
-    const ahead = attempt.state === 'running' || attempt.queuedAt + other.id < queuedAt + folder.id;
-    return ahead && isLive(attemptStatus(other).state);
-  });
-}
 
 async function runInPool(job: Job): Promise<Outcome> {
   // Ending a worker inside onnxruntime kills the process, so it is never aborted or reaped: it stops itself.
@@ -54,17 +34,17 @@ async function runInPool(job: Job): Promise<Outcome> {
   }
 }
 
-/** Sees one attempt through its queue and its work, keeping its file up to date. */
+/** Sees one attempt through its work, keeping its file up to date. */
 export async function supervise(job: Job): Promise<void> {
   const { folder, attempt: number } = job;
   const attempt = readAttempt(folder, number);
   if (!attempt) throw new Error(`Run ${folder.id} was not claimed for this runner.`);
-  let startedAt: number | undefined;
+  const startedAt = performance.now();
   const record = (outcome?: Outcome): void => {
     // With no file of its own left to keep, the runner has nothing to wait for.
     if (!holdsRun(folder, number)) process.kill(process.pid, 'SIGKILL');
     Object.assign(attempt, outcome, {
-      elapsedSeconds: startedAt === undefined ? 0 : (performance.now() - startedAt) / 1000,
+      elapsedSeconds: (performance.now() - startedAt) / 1000,
       peakMemoryBytes: process.resourceUsage().maxRSS * 1024,
     });
     writeAttempt(folder, number, attempt);
@@ -72,11 +52,8 @@ export async function supervise(job: Job): Promise<void> {
   const heartbeat = setInterval(record, HEARTBEAT_MILLISECONDS);
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => requestStop(folder, number));
 
-  while (mustWait(job, attempt) && !stopWasRequested(folder, number)) await sleep(QUEUE_MILLISECONDS);
   let outcome: Outcome = { state: 'stopped', error: null };
   if (!stopWasRequested(folder, number)) {
-    startedAt = performance.now();
-    record({ state: 'running', error: null });
     appendToLog(folder, `Attempt ${number} (${attempt.kind}) started`);
     outcome = await runInPool(job);
   }

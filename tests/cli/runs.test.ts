@@ -6,7 +6,6 @@ import type { Run, RunSummary } from '../../src/contract/run.ts';
 import { openLab } from '../../src/main/lab.ts';
 import { newestAttempt, readAttempt } from '../../src/runs/attempts.ts';
 import { findRunFolder } from '../../src/runs/folder.ts';
-import { beginAttempt, newRun } from '../support/runs.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { jsonLines, multi2, start } from './support.ts';
 
@@ -85,19 +84,6 @@ test.skipIf(process.platform === 'win32')(
     expect(await jsonLines(home, ['runs'])).toMatchObject([[{ id }, { id: smoke.id }]]);
   },
 );
-
-test('a run waits for the one before it, and can be stopped while it waits', async () => {
-  const busy = scratchFolder();
-  const ahead = newRun(busy);
-  beginAttempt(ahead);
-  const busyLab = await openLab({ home: busy });
-  const { id } = await busyLab.startRun({ preset: 'smoke', overrides: { seed: 5 } });
-  // A heartbeat shows that the runner is up and has looked at the queue.
-  const folder = findRunFolder(join(busy, 'runs'), id);
-  await vi.waitUntil(() => readAttempt(folder, 1)?.peakMemoryBytes, 100_000);
-  expect(await busyLab.getRun(id)).toMatchObject({ state: 'queued', seed: 5 });
-  expect(await jsonLines(busy, ['stop', id])).toMatchObject([{ state: 'stopped', elapsedSeconds: 0 }]);
-});
 
 test('eval takes a task file, and a second time replaces the first', async () => {
   const [{ id: episodeId, taskId }] = await lab.listEpisodes(smoke.id, { split: 'id' });

@@ -71,11 +71,11 @@ test('a grid is extended, stopped and resumed, and its saved report follows', as
   await jsonLines(home, ['report', 'save', 'my report', 'mine']);
 
   const command = start(home, [...narrowed, '--set', 'grid.seeds=0,1,2', '--json']);
-  await vi.waitUntil(async () => (await lab.listRuns())[0].seed === 1, { timeout: 100_000, interval: 20 });
+  await vi.waitUntil(async () => (await lab.queue()).length === 2, { timeout: 100_000, interval: 20 });
   await jsonLines(home, ['stop', 'mine']);
   expect(JSON.parse((await command.ended).stdout)).toMatchObject({
     state: 'stopped',
-    cells: [{}, {}, { state: 'missing' }],
+    cells: [{}, {}, { state: 'stopped' }],
   });
 
   expect(await jsonLines(home, ['resume', 'mine'])).toMatchObject([{ state: 'finished', results: [{ seeds: 3 }] }]);

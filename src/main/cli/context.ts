@@ -43,6 +43,7 @@ export function createContext(wantsJson: () => boolean): CliContext {
       return resolveBenchmark(name, assignments);
     },
     async withBenchmark(settings, use) {
+      (await import('../preferences.ts')).adoptPreferences(workspace);
       const { loadBenchmark } = await import('../../benchmarks/index.ts');
       const benchmark = await loadBenchmark(settings, {
         dataFolder: workspace.benchmarks,

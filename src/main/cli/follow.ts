@@ -9,12 +9,9 @@ import type { CliContext } from './context.ts';
 const POLL_MILLISECONDS = 250;
 const INTERRUPTED_BY_USER = 130;
 
-async function showProgress({ progress: bar }: CliContext, lab: LabApi, { id, state, progress }: Run): Promise<void> {
-  if (state === 'queued') {
-    // Every run is queued for the moment that its runner takes to start.
-    const ahead = (await lab.listRuns()).find((other) => other.id !== id && other.state === 'running');
-    if (ahead) bar.update(`Queued behind run ${ahead.id} (--now skips the queue)`, 0, 0);
-  } else if (state === 'stopping') bar.update('Stopping at a checkpoint', 0, 0);
+function showProgress({ progress: bar }: CliContext, { state, progress }: Run): void {
+  if (state === 'queued') bar.update('Waiting in the queue (--now skips it)', 0, 0);
+  else if (state === 'stopping') bar.update('Stopping at a checkpoint', 0, 0);
   else if (progress) {
     const { stage, activity, done, total, secondsLeft } = progress;
     bar.update(`${STAGE_TITLES[stage]}: ${activity}`, done, total, secondsLeft);
@@ -26,7 +23,7 @@ export async function follow(context: CliContext, lab: LabApi, id: string): Prom
   for (;;) {
     const run = await lab.getRun(id);
     if (!isLive(run.state)) return run;
-    await showProgress(context, lab, run);
+    showProgress(context, run);
     await sleep(POLL_MILLISECONDS);
   }
 }

@@ -1,9 +1,8 @@
-// Runs a grid's missing cells, one after another.
 import { InputError } from '../../contract/errors.ts';
 import type { Grid } from '../../contract/grid.ts';
-import { isLive, type Run } from '../../contract/run.ts';
+import { isLive } from '../../contract/run.ts';
 import { formatInterval, formatPoints } from '../../reports/format.ts';
-import { hasStopRequest, runsOfCells, setStopRequest, type StoredGrid } from '../grids.ts';
+import { runsOfCells, type StoredGrid } from '../grids.ts';
 import { openLab } from '../lab.ts';
 import { gridStatus } from '../studies.ts';
 import type { CliContext } from './context.ts';
@@ -39,47 +38,34 @@ export function showGrid(context: CliContext, grid: StoredGrid): Grid {
   return status;
 }
 
-/** Asks the cell at work to stop at a checkpoint, and keeps the next from starting. */
-export async function stopGrid(context: CliContext, grid: StoredGrid): Promise<string[]> {
-  setStopRequest(context.workspace, grid.id, true);
-  const lab = await openLab();
-  const live = runsOfCells(context.workspace, grid.cells).flatMap((run) =>
-    run && isLive(run.state) ? run.folder.id : [],
-  );
-  for (const id of live) await lab.stopRun(id);
-  return live;
+/** Asks the cells at work to stop at a checkpoint, and takes the others out of the queue. */
+export async function stopGrid({ workspace }: CliContext, grid: StoredGrid): Promise<string[]> {
+  const live = runsOfCells(workspace, grid.cells).flatMap((run) => (run && isLive(run.state) ? run.folder : []));
+  await (await openLab()).dispatcher.stop(live);
+  return live.map(({ id }) => id);
 }
 
 export async function runGrid(context: CliContext, grid: StoredGrid, options: { now?: boolean }): Promise<void> {
-  const { workspace } = context;
   const lab = await openLab(options);
-  setStopRequest(workspace, grid.id, false);
-  onInterrupt(context, grid.id, () => stopGrid(context, grid));
+  const queued = lab.dispatcher.fill(grid);
+  onInterrupt(context, grid.id, () => queued.then(() => stopGrid(context, grid)));
+  await queued;
   context.note(`Grid ${grid.id} (${grid.name}) has ${grid.cells.length} cells. Ctrl-C stops it at a checkpoint.`);
 
-  let runs = runsOfCells(workspace, grid.cells);
-  // A model that cannot be had is found now, and not after the cells before it.
-  for (const [index, { experiment }] of grid.cells.entries()) if (!runs[index]) await lab.checkModel(experiment);
-
-  for (const [index, { variant, experiment }] of grid.cells.entries()) {
-    if (hasStopRequest(workspace, grid.id)) break;
-    // An earlier cell, or another grid, may have had the same settings.
-    if (runs[index]?.state !== 'finished') runs = runsOfCells(workspace, grid.cells);
-    const found = runs[index];
-    if (found?.state === 'finished') continue;
+  for (const [index, run] of runsOfCells(context.workspace, grid.cells).entries()) {
+    if (!run || run.state === 'finished') continue;
+    const { variant, experiment } = grid.cells[index];
+    if ((await lab.getRun(run.folder.id)).state === 'stopped') continue;
     context.note(
       `Cell ${index + 1} of ${grid.cells.length}: ${variant} on ${experiment.benchmark.name}, seed ${experiment.seed}`,
     );
-
-    let run: Pick<Run, 'id'> | undefined = found?.folder;
-    if (!run) run = await lab.startExperiment(experiment, { reuse: true });
-    else if (found && !isLive(found.state)) await lab.resumeRun(run.id);
-    if (hasStopRequest(workspace, grid.id)) await lab.stopRun(run.id);
-    const { state, error, progress } = await follow(context, lab, run.id);
+    const { state, error, progress } = await follow(context, lab, run.folder.id);
     // Bad input at set-up, such as missing games, would fail cell after cell.
-    if (error?.input && progress?.stage === 'setup') throw new InputError(error.message);
-    if (state === 'stopped') break;
-    if (state !== 'finished')
+    if (error?.input && progress?.stage === 'setup') {
+      await stopGrid(context, grid);
+      throw new InputError(error.message);
+    }
+    if (state !== 'finished' && state !== 'stopped')
       context.note(`error: ${error?.message ?? 'The runner died, perhaps for lack of memory.'}`);
   }
   if (showGrid(context, grid).state === 'failed') process.exitCode = 1;

@@ -59,6 +59,12 @@ program
   .action(async () => (await import('./runs.ts')).list(context));
 
 program
+  .command('queue')
+  .description('list what is at work and what waits')
+  .option('--first <id>', 'move a waiting run to the front')
+  .action(async (options: { first?: string }) => (await import('./runs.ts')).queue(context, options));
+
+program
   .command('grids')
   .description('list the grids, newest first')
   .action(async () => (await import('./runs.ts')).grids(context));
@@ -126,6 +132,12 @@ program
   .description('list every setting, with its default and what it does')
   .argument('[benchmark]', 'whose settings to include', 'textcraft')
   .action(async (benchmark: string) => (await import('./settings.ts')).listSettings(context, benchmark));
+
+program
+  .command('config')
+  .description("show or change the workspace's preferences")
+  .argument('[path=value...]', 'as in scheduler.coresPerRun=4; an empty value clears one')
+  .action(async (assignments: string[]) => (await import('./settings.ts')).configure(context, assignments));
 
 program
   .command('doctor')

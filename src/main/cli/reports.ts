@@ -21,7 +21,7 @@ export async function openReport(
   name: string,
   { paper, width }: LayoutFlags,
 ): Promise<ReportSettings> {
-  const saved = (await new Library(workspace.home).reports()).find((report) => report.name === name);
+  const saved = new Library(workspace.home).reports().find((report) => report.name === name);
   const report = saved ?? { name: findGrid(workspace, name)?.name ?? name, sources: [name], ...DEFAULT_LAYOUT };
   return { ...report, paper: paper ?? report.paper, width: width ?? report.width };
 }
@@ -73,14 +73,14 @@ export async function saveReport(
 
 export async function deleteReport(context: CliContext, name: string): Promise<void> {
   const library = new Library(context.workspace.home);
-  if (!(await library.reports()).some((report) => report.name === name))
+  if (!library.reports().some((report) => report.name === name))
     throw new InputError(`No report is saved as ${JSON.stringify(name)}.`);
   await library.saveReport(name);
   context.print({ name }, `Deleted the report ${name}. Its runs are kept.`);
 }
 
 export async function listReports(context: CliContext): Promise<void> {
-  const reports = await new Library(context.workspace.home).reports();
+  const reports = new Library(context.workspace.home).reports();
   const rows = reports.map(({ name, sources }) => [name, sources.join(', ')]);
   context.print(
     reports,

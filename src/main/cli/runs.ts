@@ -26,7 +26,7 @@ export async function run(
   if (isGrid(source)) return runGrid(context, storeGrid(context.workspace, planGrid(source, overrides)), options);
   const experiment = experimentOf(source, overrides);
   const lab = await openLab(options);
-  const { id } = await lab.startExperiment(experiment, options);
+  const { id } = await lab.dispatcher.start(experiment, options.reuse);
   const ended = await attend(context, lab, id, `Run ${id} (${experiment.name}). Ctrl-C stops it at a checkpoint.`);
   // Bad input that showed only during set-up: the run holds nothing, and what it downloaded is cached elsewhere.
   if (ended.error?.input && ended.progress?.stage === 'setup') rmSync(ended.folder, { recursive: true, maxRetries: 5 });
@@ -60,6 +60,19 @@ export async function stop(context: CliContext, id: string): Promise<void> {
 export async function list(context: CliContext): Promise<void> {
   const runs = await (await openLab()).listRuns();
   context.print(runs, describeRuns(runs));
+}
+
+export async function queue(context: CliContext, { first }: { first?: string }): Promise<void> {
+  const lab = await openLab();
+  if (first !== undefined) await lab.moveInQueue(first, 0);
+  const [jobs, names] = [await lab.queue(), new Map((await lab.listRuns()).map(({ id, name }) => [id, name]))];
+  const rows = jobs.map(({ runId, kind, started }) => [
+    runId,
+    names.get(runId) ?? '',
+    kind,
+    started ? 'running' : 'queued',
+  ]);
+  context.print(jobs, rows.length > 0 ? formatTable([['Id', 'Name', 'Job', 'State'], ...rows]) : 'The queue is empty.');
 }
 
 export function grids(context: CliContext): void {

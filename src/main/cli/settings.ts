@@ -1,4 +1,7 @@
-import { describeSettings } from '../settings.ts';
+import { preferencesSchema } from '../../contract/preferences.ts';
+import { fieldsOf, showValue, valueAt } from '../../contract/settings.ts';
+import { changePreferences, readPreferences } from '../preferences.ts';
+import { describeSettings, parseAssignment } from '../settings.ts';
 import type { CliContext } from './context.ts';
 
 export function listSettings(context: CliContext, benchmark: string): void {
@@ -7,4 +10,13 @@ export function listSettings(context: CliContext, benchmark: string): void {
     (setting) => `${setting.path}: ${JSON.stringify(setting.default) ?? ''}\n    ${setting.help}`,
   );
   context.print(settings, lines.join('\n'));
+}
+
+export async function configure(context: CliContext, assignments: string[]): Promise<void> {
+  if (assignments.length > 0) await changePreferences(context.workspace, assignments.map(parseAssignment));
+  const preferences = readPreferences(context.workspace);
+  const lines = fieldsOf(preferencesSchema).map(
+    ({ path, help }) => `${path}: ${showValue(valueAt(preferences, path))}\n    ${help}`,
+  );
+  context.print(preferences, lines.join('\n'));
 }
