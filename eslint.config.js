@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['out', 'test-results', 'playwright-report']),
+  globalIgnores(['out', 'dist', 'test-results', 'playwright-report']),
   js.configs.recommended,
   typescript.configs.strict,
   svelte.configs.recommended,

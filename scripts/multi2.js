@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The command line of a checkout: never older than its sources.
+// The command line. In a checkout it is never older than its sources.
 import { setUp } from './setup.js';
 
 setUp();

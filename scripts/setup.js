@@ -37,11 +37,10 @@ function packagesAreInstalled() {
 function installPackages() {
   // `npm ci` starts by deleting node_modules, which a run in progress may need, so an update is made in place.
   const command = existsSync(INSTALLED_LOCK) ? 'npm install --no-save' : 'npm ci';
-  step('Installing packages', `${command} --include=dev --no-audit --no-fund --loglevel=error`, [], {
-    shell: true,
-    // onnxruntime's install script only fetches its CUDA provider.
-    env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' },
-  });
+  // The only scripts would fetch onnxruntime's CUDA provider and call this file again. `--global=false` is for
+  // `npm install --global .`, whose settings reach this command.
+  const flags = '--include=dev --ignore-scripts --global=false --no-audit --no-fund --loglevel=error';
+  step('Installing packages', `${command} ${flags}`, [], { shell: true });
 }
 
 function hashOfSources() {
@@ -62,6 +61,8 @@ function hashOfSources() {
 /** Installs the packages and builds, each only when it is needed. */
 export function setUp() {
   requireSupportedNode();
+  // An installed package comes built, and without its sources.
+  if (!existsSync(join(ROOT, 'src'))) return;
   if (!packagesAreInstalled()) installPackages();
   const sources = hashOfSources();
   if (existsSync(BUILD_STAMP) && readFileSync(BUILD_STAMP, 'utf8') === sources) return;
