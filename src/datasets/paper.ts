@@ -46,7 +46,7 @@ export async function* readPaper(
         segments.push(segment);
       }
       const opening = planner.task_description
-        .replace(/^You are [^\n]*planner[^\n]*\n\s*/, '')
+        .replace(/^You are (?=[^\n]*planner)[^\n]*\n\s*/, '')
         .replace(/^Task Description:\s*/, '');
       const steps = segments.flatMap((segment) => segment.steps);
       yield {

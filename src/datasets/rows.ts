@@ -7,11 +7,14 @@ import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from 'h
 import { compressors } from 'hyparquet-compressors';
 import { z } from 'zod';
 import { InputError, messageOf } from '../contract/errors.ts';
+import { MAX_DEPTH, parseShallowJson, TOO_DEEP } from '../io/json.ts';
+import { decodeText, splitLines, unreadableReason } from '../io/text.ts';
 
 export const DATA_FILE = /\.(parquet|(json|jsonl|ndjson)(\.gz)?)$/i;
 
 const MAX_ROW_MEGABYTES = 200;
-const MAX_DEPTH = 64;
+/** Parquet writers aim at 128 MB. */
+const MAX_ROW_GROUP_MEGABYTES = 2000;
 const CHUNK_BYTES = 1 << 18;
 
 export interface Row<Value = unknown> {
@@ -33,7 +36,7 @@ export async function* readRows(path: string, name: string, onProgress?: BytePro
     if (/\.parquet$/i.test(name)) yield* parquetRows(path, name, onProgress);
     else yield* (/\.json(\.gz)?$/i.test(name) ? jsonRows : lineRows)(readText(path, name, onProgress), name);
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`${name} cannot be read: ${messageOf(error)}.`);
+    throw error instanceof InputError ? error : new InputError(`${name} cannot be read: ${unreadableReason(error)}.`);
   }
 }
 
@@ -63,41 +66,21 @@ async function* readText(path: string, name: string, onProgress?: ByteProgress):
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // The pipeline's error reaches the loop below through the last stream.
   const bytes = /\.gz$/i.test(name) ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) : file;
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  for await (const chunk of bytes) {
-    yield decoder.decode(chunk as Buffer, { stream: true });
+  for await (const text of decodeText(bytes)) {
+    yield text;
     onProgress?.(file.bytesRead, size);
   }
-  yield decoder.decode();
-}
-
-function checkSize(characters: number, place: string): void {
-  if (characters <= MAX_ROW_MEGABYTES * 1e6) return;
-  throw new InputError(`${place}: it is larger than ${MAX_ROW_MEGABYTES} MB. Save the data with one row to a line.`);
 }
 
 async function* lineRows(texts: AsyncIterable<string>, name: string): AsyncGenerator<Row> {
-  let count = 0;
-  let pending = '';
-  function* rowsOf(lines: string[]): Generator<Row> {
-    for (const line of lines) {
-      count++;
-      if (/\S/.test(line)) yield { place: `${name}, line ${count}`, read: () => parseLine(line) };
-    }
+  for await (const { text, number } of splitLines(texts, name, MAX_ROW_MEGABYTES)) {
+    yield { place: `${name}, line ${number}`, read: () => parseLine(text) };
   }
-  for await (const text of texts) {
-    const lines = text.split('\n');
-    lines[0] = pending + lines[0];
-    pending = lines.pop()!;
-    yield* rowsOf(lines);
-    checkSize(pending.length, `${name}, line ${count + 1}`);
-  }
-  yield* rowsOf([pending]);
 }
 
 function parseLine(line: string): unknown {
   try {
-    return JSON.parse(line);
+    return parseShallowJson(line);
   } catch (error) {
     throw new InputError(`it is not JSON: ${messageOf(error)}.`);
   }
@@ -129,7 +112,7 @@ async function* jsonRows(texts: AsyncIterable<string>, name: string): AsyncGener
   };
   parser.onToken = ({ token }) => {
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) {
-      if (++depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
+      if (++depth > MAX_DEPTH) throw new Error(TOO_DEEP);
     } else if (depth === 0) throw new Error('an array or an object should start here');
     else if ((token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) && --depth === 0) {
       if (members.length === 0) return;
@@ -148,7 +131,11 @@ async function* jsonRows(texts: AsyncIterable<string>, name: string): AsyncGener
   for await (const text of texts) {
     parse(() => parser.write(text));
     yield* ready.splice(0);
-    checkSize((characters += text.length), place());
+    if ((characters += text.length) > MAX_ROW_MEGABYTES * 1e6) {
+      throw new InputError(
+        `${place()}: it is larger than ${MAX_ROW_MEGABYTES} MB. Save the data with one row to a line.`,
+      );
+    }
   }
   if (depth > 0) throw new InputError(`${place()}: the file ends too early. Was it cut short?`);
   parse(() => parser.end());
@@ -159,6 +146,9 @@ async function* parquetRows(path: string, name: string, onProgress?: ByteProgres
   const metadata = await parquetMetadataAsync(file);
   let count = 0;
   for (const group of metadata.row_groups) {
+    if (group.total_byte_size > MAX_ROW_GROUP_MEGABYTES * 1e6) {
+      throw new Error(`a row group is larger than ${MAX_ROW_GROUP_MEGABYTES} MB. Save it with smaller ones`);
+    }
     const range = { rowStart: count, rowEnd: count + Number(group.num_rows) };
     for (const value of await parquetReadObjects({ file, metadata, compressors, ...range })) {
       yield { place: `${name}, row ${++count}`, read: () => value };

@@ -1,12 +1,12 @@
 import { createReadStream, createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { DATASET_VERSION, datasetManifestSchema, type Dataset, type DatasetManifest } from '../contract/dataset.ts';
 import { episodeSchema, type Episode } from '../contract/episode.ts';
 import { InputError, messageOf } from '../contract/errors.ts';
+import { splitLines } from '../io/text.ts';
 
 const MANIFEST = 'manifest.json';
 const EPISODES = 'episodes.jsonl';
@@ -62,11 +62,11 @@ export async function readDataset(datasetsFolder: string, name: string): Promise
 export async function* readEpisodes(datasetsFolder: string, dataset: Dataset): AsyncGenerator<Episode> {
   const file = join(folderOf(datasetsFolder, dataset.name), EPISODES);
   if (!existsSync(file)) throw damaged(file, 'it is missing');
-  const input = createReadStream(file);
+  const input = createReadStream(file, 'utf8');
   let count = 0;
   try {
-    for await (const line of createInterface({ input }))
-      yield parseStored(episodeSchema, line, `${file}, line ${++count},`);
+    for await (const { text } of splitLines(input, file, Infinity))
+      yield parseStored(episodeSchema, text, `${file}, line ${++count},`);
   } finally {
     input.destroy();
   }

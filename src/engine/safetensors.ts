@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } fro
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf } from '../contract/errors.ts';
+import { parseShallowJson } from '../io/json.ts';
 import type { Constant, FileRange } from './graph/tensor.ts';
 import { readJsonFile } from './json-file.ts';
 
@@ -40,10 +41,14 @@ export function openSafetensors(file: string): StoredTensors {
     const { size } = statSync(path);
     const length = Number(readRange({ path, offset: 0, length: 8 }).readBigUInt64LE());
     if (length > Math.min(MAX_HEADER_BYTES, size - 8)) throw new Error('it is not a whole safetensors file');
-    const header = z.looseObject({}).parse(JSON.parse(readRange({ path, offset: 8, length }).toString()));
+    const header = z
+      .looseObject({})
+      .safeParse(parseShallowJson(readRange({ path, offset: 8, length }).toString())).data;
+    if (!header) throw new Error('its header is not a map of tensors');
     delete header.__metadata__;
 
     const tensors: StoredTensors = new Map();
+    let unclaimed = size - 8 - length;
     for (const [name, value] of Object.entries(header)) {
       const entry = entrySchema.safeParse(value).data;
       if (!entry) throw new Error(`its header's entry for ${name} is malformed`);
@@ -52,6 +57,8 @@ export function openSafetensors(file: string): StoredTensors {
       const [start, end] = entry.data_offsets.map((offset) => 8 + length + offset);
       if (end > size) throw new Error(`it ends before ${name} does, so it is incomplete`);
       if (end - start !== sizeOf(entry.shape) * format.bytes) throw new Error(`${name} does not match its shape`);
+      // Tensors that share bytes would let a small file ask for any amount of memory.
+      if ((unclaimed -= end - start) < 0) throw new Error('its tensors overlap');
       const data = { path, offset: start, length: end - start };
       tensors.set(name, { op: 'constant', data, shape: entry.shape, type: format.type });
     }

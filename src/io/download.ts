@@ -10,6 +10,8 @@ import { sizeOf } from './paths.ts';
 
 export interface DownloadOptions {
   sha256?: string;
+  /** Git's name for the content, which is all that Hugging Face gives for a small file. */
+  gitSha1?: string;
   /** `fetch` drops an `authorization` header when a redirect leaves the origin. */
   headers?: Record<string, string>;
   /** The total is 0 when the server does not give it. Throwing from here ends the download, and keeps what came. */
@@ -32,10 +34,11 @@ function interrupt(error: unknown): never {
   throw new Interruption(networkReason(error));
 }
 
-async function sha256Of(path: string): Promise<string> {
-  const hash = createHash('sha256');
+async function hasRightHash(path: string, { sha256, gitSha1 }: DownloadOptions): Promise<boolean> {
+  if (!sha256 && !gitSha1) return true;
+  const hash = sha256 ? createHash('sha256') : createHash('sha1').update(`blob ${sizeOf(path)}\0`);
   await pipeline(createReadStream(path), hash);
-  return hash.digest('hex');
+  return hash.digest('hex') === (sha256 ?? gitSha1);
 }
 
 /** Brings `partial` to the whole file, from where it ends if the server allows. */
@@ -44,15 +47,20 @@ async function fetchRest(url: string, partial: string, options: DownloadOptions)
   // Ranges and lengths count encoded bytes, so the file must come as it is.
   const headers = { ...options.headers, 'accept-encoding': 'identity', ...(held > 0 && { range: `bytes=${held}-` }) };
   const response = await fetch(url, { headers }).catch(interrupt);
-  if (!response.ok || !response.body) {
+  const { status } = response;
+  const range = response.headers.get('content-range');
+  const misfits = status === 416 || (status === 206 && range !== null && !range.startsWith(`bytes ${held}-`));
+  if (!response.ok || !response.body || misfits) {
     await response.body?.cancel();
-    if (response.status === 416) await rm(partial, { force: true });
-    const reason = `the server answered ${response.status}`;
-    if (response.status === 416 || response.status === 429 || response.status >= 500) throw new Interruption(reason);
+    // An earlier try was cut off after its last byte.
+    if (status === 416 && range === `bytes */${held}`) return;
+    if (misfits) await rm(partial, { force: true });
+    const reason = `the server answered ${status}`;
+    if (misfits || status === 429 || status >= 500) throw new Interruption(reason);
     throw new InputError(`Could not download ${url}: ${reason}.`);
   }
 
-  let done = response.status === 206 ? held : 0;
+  let done = status === 206 ? held : 0;
   const length = response.headers.get('content-length');
   const total = length === null ? 0 : done + Number(length);
   const reader = response.body.getReader();
@@ -96,17 +104,23 @@ export async function download(url: string, destination: string, options: Downlo
   const release = await lock(partial, {
     realpath: false,
     retries: { forever: true, minTimeout: 200, maxTimeout: 1000 },
+    // The default ends the process, as when a laptop wakes. A second writer is caught by the check of the file.
+    onCompromised: () => undefined,
   });
   try {
     // Another process may have fetched it while this one waited for the lock.
     if (existsSync(destination)) return;
-    await fetchWithRetries(url, partial, options);
-    if (options.sha256 && (await sha256Of(partial)) !== options.sha256) {
+    // What an earlier download left may be of another file, so a resumed one gets a second chance from its start.
+    for (let chances = sizeOf(partial) > 0 ? 2 : 1; ; chances--) {
+      await fetchWithRetries(url, partial, options);
+      if (await hasRightHash(partial, options)) break;
       await rm(partial);
-      throw new InputError(`Could not download ${url}: what came has the wrong SHA-256, and was dropped. Try again.`);
+      if (chances === 1) {
+        throw new InputError(`Could not download ${url}: what came has the wrong hash, and was dropped. Try again.`);
+      }
     }
     await rename(partial, destination);
   } finally {
-    await release();
+    await release().catch(() => undefined);
   }
 }

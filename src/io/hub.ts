@@ -139,9 +139,9 @@ async function askHub(request: HubRequest, revision: string): Promise<HubEntry |
     async fetch(): Promise<string> {
       if (!existsSync(snapshot)) {
         const blob = join(folder, 'blobs', etag);
-        const sha256 = SHA256.test(etag) ? etag : undefined;
         await download(urlOf(request, commit), blob, {
-          sha256,
+          sha256: SHA256.test(etag) ? etag : undefined,
+          gitSha1: COMMIT.test(etag) ? etag : undefined,
           headers: authorization(),
           onProgress: request.onProgress,
         });

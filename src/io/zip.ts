@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import crc32 from 'crc-32';
 import { openPromise, type Entry } from 'yauzl';
 import { InputError, messageOf } from '../contract/errors.ts';
 
@@ -33,7 +34,9 @@ export async function openZip(path: string): Promise<Zip> {
       if (!entry) return undefined;
       // yauzl stops a stream that outgrows its declared size, so this bounds memory.
       if (entry.uncompressedSize > maxBytes) refuse(`${name} is larger than ${maxBytes} bytes`);
-      return file.openReadStreamPromise(entry).then(buffer).catch(refuse);
+      const bytes = await file.openReadStreamPromise(entry).then(buffer).catch(refuse);
+      if (crc32.buf(bytes) >>> 0 !== entry.crc32) refuse(`${name} is damaged. Delete the archive and get it again.`);
+      return bytes;
     },
     close: () => file.close(),
   };

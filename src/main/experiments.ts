@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { dirname, parse as parsePath, resolve } from 'node:path';
-import { parse } from 'yaml';
 import { InputError, messageOf } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
 import { packagePath } from '../io/package.ts';
 import { kindOf } from '../io/paths.ts';
 import { resolveExperiment, type Override } from './settings.ts';
 import { readUserFile } from './user-file.ts';
+import { parseYaml } from './yaml.ts';
 
 const MAX_MEGABYTES = 1;
 
@@ -17,17 +17,16 @@ export interface Source {
   folder: string;
 }
 
-/** JSON is YAML, so one parser reads both. */
 function readFile(path: string): Source {
   const text = readUserFile(path, MAX_MEGABYTES);
   try {
     return {
-      written: parse(text, { logLevel: 'error', merge: true }),
+      written: parseYaml(text),
       name: parsePath(path).name,
       folder: dirname(path),
     };
   } catch (error) {
-    throw new InputError(`${path} is not YAML or JSON: ${messageOf(error).split(/:?\n/)[0]}.`);
+    throw new InputError(`${path} is not YAML or JSON that the lab can read: ${messageOf(error).split(/:?\n/)[0]}.`);
   }
 }
 

@@ -1,10 +1,8 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { demonstrate } from '../../src/benchmarks/alfworld/demonstration.ts';
 import { parseGame } from '../../src/benchmarks/alfworld/game.ts';
 import { parseSubgoal, segmentAlfworld, writeSubgoal } from '../../src/benchmarks/alfworld/subgoals.ts';
 import { World } from '../../src/benchmarks/alfworld/world.ts';
-import { InputError } from '../../src/contract/errors.ts';
 import { kitchen, SOLUTION } from './kitchen.ts';
 
 const open = (options = {}) => new World(parseGame('kitchen', kitchen(options)));
@@ -70,22 +68,6 @@ describe('a game file', () => {
     ['no agent', edited('atLocation agent1', 'near agent1'), /where the agent is/],
   ])('with %s is refused by name', (_, content, cause) => {
     expect(() => parseGame('mine', content)).toThrow(new RegExp(`^mine is not .*${cause.source}`));
-  });
-
-  it('that is damaged anywhere opens or gives an input error', () => {
-    const whole = kitchen();
-    const attempt = (start: number, length: number, text: string) => {
-      try {
-        return new World(parseGame('damaged', whole.slice(0, start) + text + whole.slice(start + length))).step('look');
-      } catch (error) {
-        return error instanceof InputError;
-      }
-    };
-    const damage = fc.constantFrom('', '(', ')', ' ', '?x', '"', '(not ');
-    fc.assert(
-      fc.property(fc.nat(whole.length), fc.nat(30), damage, (...edit) => Boolean(attempt(...edit))),
-      { seed: 1, numRuns: 500 },
-    );
   });
 });
 

@@ -43,8 +43,36 @@ test('starts again when the server ignores the range', async () => {
 test('keeps nothing of a file with the wrong hash', async () => {
   const { url } = await localServer((_, response) => response.end('something else'));
   const folder = scratchFolder();
-  await expect(download(url, join(folder, 'file'), { sha256: sha256(BODY) })).rejects.toThrow(/wrong SHA-256/);
+  await expect(download(url, join(folder, 'file'), { sha256: sha256(BODY) })).rejects.toThrow(/wrong hash/);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("checks a small file against Git's hash of it", async () => {
+  const gitSha1 = 'ce013625030ba8dba906f756967f9e9ca394464a';
+  const { url } = await localServer((request, response) => response.end(request.url === '/whole' ? 'hello\n' : 'hel'));
+  const path = join(scratchFolder(), 'file');
+  await expect(download(`${url}/cut`, path, { gitSha1 })).rejects.toThrow(/wrong hash/);
+  await download(`${url}/whole`, path, { gitSha1 });
+  expect(readFileSync(path, 'utf8')).toBe('hello\n');
+});
+
+test.each([
+  ['all of the file', BODY, 0, ['bytes=1000-']],
+  ['a part of another file', 'other', 0, ['bytes=5-', undefined]],
+  ['a part that the server misplaces', '01234', 2, ['bytes=5-', undefined]],
+])('finishes from %s', async (_, held, shift, expected) => {
+  const ranges: (string | undefined)[] = [];
+  const { url } = await localServer(({ headers: { range } }, response) => {
+    ranges.push(range);
+    if (!range) return void response.end(BODY);
+    const from = Number(/\d+/.exec(range)![0]) - shift;
+    if (from === BODY.length) response.writeHead(416, { 'content-range': 'bytes */1000' }).end();
+    else response.writeHead(206, { 'content-range': `bytes ${from}-999/1000` }).end(BODY.slice(from));
+  });
+  const path = join(scratchFolder(), 'file');
+  writeFileSync(`${path}.part`, held);
+  await download(url, path, { sha256: shift ? undefined : sha256(BODY) });
+  expect([readFileSync(path, 'utf8'), ranges]).toEqual([BODY, expected]);
 });
 
 test.each([

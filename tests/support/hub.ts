@@ -5,6 +5,11 @@ import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 
 export const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
+export const gitSha1 = (content: string | Buffer) =>
+  createHash('sha1')
+    .update(`blob ${Buffer.byteLength(content)}\0`)
+    .update(content)
+    .digest('hex');
 
 /** A server on loopback that closes when the test ends. */
 export async function localServer(listener: RequestListener) {
@@ -69,7 +74,7 @@ export async function fakeHub(repos: Record<string, FakeRepo>) {
     if (content === undefined) return refuse(404, 'EntryNotFound', { 'x-repo-commit': commit });
     const hash = sha256(content);
     if (!file.endsWith('.safetensors')) {
-      return response.writeHead(200, { 'x-repo-commit': commit, etag: `W/"${hash.slice(0, 40)}"` }).end(content);
+      return response.writeHead(200, { 'x-repo-commit': commit, etag: `W/"${gitSha1(content)}"` }).end(content);
     }
     if (!repo.brokenWeights) blobs.set(`/${hash}`, content);
     response

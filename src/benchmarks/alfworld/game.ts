@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../../contract/errors.ts';
+import { parseShallowJson } from '../../io/json.ts';
 import { parseProblem, type Atom, type Problem } from './pddl.ts';
 import type { Dialect } from './text.ts';
 
@@ -48,8 +49,7 @@ function explained<Result>(id: string, read: () => Result): Result {
 
 function readFields(content: string): z.infer<typeof gameFile> {
   if (content.length > MAX_GAME_BYTES) throw new InputError(`it is larger than ${MAX_GAME_BYTES} bytes`);
-  // Trimming also drops a byte order mark.
-  const { data, error } = gameFile.safeParse(JSON.parse(content.trim()));
+  const { data, error } = gameFile.safeParse(parseShallowJson(content));
   if (error) throw new InputError(`${error.issues[0].path.join('.') || 'top level'}: ${error.issues[0].message}`);
   return data;
 }

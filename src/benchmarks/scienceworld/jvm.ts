@@ -3,6 +3,7 @@ import { connect, type Socket } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { EnvironmentFault, messageOf } from '../../contract/errors.ts';
+import { splitLines } from '../../io/text.ts';
 import { callRequest, constructRequest, freeRequest, parseReply, Reference, type JavaValue } from './py4j.ts';
 
 export interface JvmOptions {
@@ -21,6 +22,7 @@ const FLAGS = [
   '-Xms64m',
 ];
 const KEPT_ERROR_CHARACTERS = 400;
+const MAX_REPLY_MEGABYTES = 100;
 const GATEWAY_SERVER = new Reference('GATEWAY_SERVER');
 const STRING_CLASS = new Reference('z:java.lang.String');
 
@@ -59,11 +61,12 @@ export class Jvm {
     this.process.on('close', (code, signal) =>
       this.fail(`ended (${signal ?? `exit code ${code}`}). ${this.errorOutput}`),
     );
-    this.process.stderr.setEncoding('utf8').on('data', (text: string) => {
+    const keepOutput = (text: string): void => {
       this.errorOutput = (this.errorOutput + text).slice(-KEPT_ERROR_CHARACTERS);
-    });
+    };
+    this.process.stderr.setEncoding('utf8').on('data', keepOutput);
     const output = createInterface(this.process.stdout).on('line', (line) => {
-      if (!/^\d+$/.test(line)) return void (this.errorOutput += line);
+      if (!/^\d+$/.test(line)) return keepOutput(line);
       output.removeAllListeners('line').close();
       // The simulator prints on every step, and a full pipe would block it.
       this.process.stdout.resume();
@@ -103,10 +106,16 @@ export class Jvm {
 
   private connect(port: number): void {
     this.socket = connect({ host: '127.0.0.1', port, noDelay: true }).unref();
-    createInterface(this.socket)
-      .on('line', (line) => this.waiting.shift()?.resolve(line))
-      .on('error', (error) => this.fail(`lost its connection: ${error.message}`))
-      .on('close', () => this.fail(`closed its connection. ${this.errorOutput}`));
+    this.readReplies(this.socket).then(
+      () => this.fail(`closed its connection. ${this.errorOutput}`),
+      (error: unknown) => this.fail(`lost its connection: ${messageOf(error)}`),
+    );
+  }
+
+  private async readReplies(socket: Socket): Promise<void> {
+    for await (const { text } of splitLines(socket.setEncoding('utf8'), 'its replies', MAX_REPLY_MEGABYTES)) {
+      this.waiting.shift()?.resolve(text);
+    }
   }
 
   /** py4j lets whoever connects run any Java, so it stops listening once we are in, and we must be alone. */

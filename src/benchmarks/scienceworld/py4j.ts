@@ -38,6 +38,7 @@ function decode(type: string, text: string): JavaValue {
       return text.replace(/\\(.)/gs, (_, character: string) => UNESCAPES[character] ?? character);
     case 'i':
     case 'd':
+      if (text.trim() === '' || !Number.isFinite(Number(text))) throw new Error('py4j replied with a broken number');
       return Number(text);
     case 'b':
       return text === 'true';

@@ -48,22 +48,29 @@ function runsOf(steps: Step[]): Run[] {
   return runs;
 }
 
-function planLineOf({ key, made }: Run, later: Run[]): PlanLine {
+/** `spentLater` counts what the runs after this one use of each item. */
+function planLineOf({ key, made }: Run, spentLater: Map<string, number>): PlanLine {
   const { item, inputs, count: perCraft } = made[0];
   const count = total(made);
   if (inputs.length === 0) return { item, count, command: getText({ item, count }), repeats: 1 };
-  const spent = later.flatMap((run) => run.made.flatMap((craft) => craft.inputs));
   // The need is what later crafts used, held to the range that gives the recorded repeats.
-  const need = Math.min(count, Math.max(count - perCraft + 1, total(spent.filter((input) => input.item === item))));
+  const need = Math.min(count, Math.max(count - perCraft + 1, spentLater.get(item) ?? 0));
   return { item, count: need, command: key, repeats: made.length, craft: made[0] };
 }
 
 function recursiveSegments(goal: string, observation: string, steps: Step[]): Segment[] {
   const runs = runsOf(steps);
-  const lines = runs.map((run, index) => planLineOf(run, runs.slice(index + 1)));
+  const spent = new Map<string, number>();
+  const plan = runs.toReversed().map((run) => {
+    const line = planLineOf(run, spent);
+    for (const { item, count } of run.made.flatMap(({ inputs }) => inputs))
+      spent.set(item, (spent.get(item) ?? 0) + count);
+    return line;
+  });
+  const lines = plan.toReversed();
   const isLost = lines.at(-1)?.item !== goal;
   return runs.map((run, index) => ({
-    ...(index === 0 && { plan: planText(lines.toReversed()) }),
+    ...(index === 0 && { plan: planText(plan) }),
     subgoal: subgoalText(lines[index], runs.length - 1 - index),
     observation: runs[index - 1]?.steps.at(-1)?.observation ?? observation,
     steps: run.steps.map((step, place) => ({ ...step, finished: place === run.steps.length - 1 })),

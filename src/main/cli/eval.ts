@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { splitSchema, type Split, type Task } from '../../contract/benchmark.ts';
 import { InputError } from '../../contract/errors.ts';
@@ -7,6 +6,7 @@ import { ORACLES, type Experiment } from '../../contract/experiment.ts';
 import { isPrompted } from '../../contract/methods.ts';
 import type { Result } from '../../contract/run.ts';
 import { finalStage, keepsBest, stagesOf } from '../../contract/stages.ts';
+import { splitLines } from '../../io/text.ts';
 import { attemptStatus } from '../../runs/attempts.ts';
 import { findRunFolder } from '../../runs/folder.ts';
 import type { EvaluationRequest } from '../../runs/runner-api.ts';
@@ -14,7 +14,7 @@ import { openLab } from '../lab.ts';
 import { readUserFile } from '../user-file.ts';
 import type { CliContext } from './context.ts';
 import { attend, checkOutcome } from './follow.ts';
-import { linesOf, parseLine } from './lines.ts';
+import { parseLine } from './lines.ts';
 import { describeRun } from './describe.ts';
 
 const MAX_MEGABYTES = 100;
@@ -32,7 +32,7 @@ const taskLineSchema = z.object({ id: z.union([z.string().min(1), z.int()]), tas
 
 export async function readTasks(path: string): Promise<Task[]> {
   const tasks = new Map<string, Task>();
-  for await (const line of linesOf(Readable.from(readUserFile(path, MAX_MEGABYTES)))) {
+  for await (const line of splitLines([readUserFile(path, MAX_MEGABYTES)], path, MAX_MEGABYTES)) {
     const row = parseLine(line, taskLineSchema, path, '{"id": "...", "task": "..."}');
     const id = String(row.id);
     if (tasks.has(id)) throw new InputError(`Line ${line.number} of ${path} repeats the id ${JSON.stringify(id)}.`);

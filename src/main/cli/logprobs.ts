@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { askRunner } from '../runners.ts';
 import { resolveModel } from '../settings.ts';
 import type { CliContext } from './context.ts';
-import { linesOf, parseLine } from './lines.ts';
+import { inputLines, parseLine } from './lines.ts';
 
 const pairSchema = z.object({ prompt: z.string(), completion: z.string() });
 
@@ -11,7 +11,7 @@ export function logprobs(context: CliContext, { model, adapter }: { model: strin
   return askRunner(async (runner) => {
     await runner.openScorer(resolveModel(model), adapter === undefined ? null : resolve(adapter), context.workspace);
     try {
-      for await (const line of linesOf(process.stdin)) {
+      for await (const line of inputLines()) {
         const { prompt, completion } = parseLine(
           line,
           pairSchema,

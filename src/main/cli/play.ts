@@ -3,7 +3,7 @@ import type { Outcome, Task } from '../../contract/benchmark.ts';
 import { kindOf } from '../../io/paths.ts';
 import { readUserFile } from '../user-file.ts';
 import type { CliContext } from './context.ts';
-import { linesOf } from './lines.ts';
+import { inputLines } from './lines.ts';
 
 const MAX_MEGABYTES = 10;
 
@@ -34,7 +34,7 @@ export async function play(
     try {
       const observation = [environment.task, environment.observation].filter(Boolean).join('\n\n');
       show({ observation, score: 0, done: false, valid: true });
-      for await (const { text } of linesOf(process.stdin)) {
+      for await (const { text } of inputLines()) {
         const outcome = await environment.step(text);
         show(outcome);
         if (outcome.done) break;
