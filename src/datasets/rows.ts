@@ -82,7 +82,8 @@ function parseLine(line: string): unknown {
   try {
     return parseShallowJson(line);
   } catch (error) {
-    throw new InputError(`it is not JSON: ${messageOf(error)}.`);
+    const hint = /^\s*[[{]\s*$/.test(line) ? ' A file whose rows span lines must be named .json.' : '';
+    throw new InputError(`it is not JSON: ${messageOf(error)}.${hint}`);
   }
 }
 

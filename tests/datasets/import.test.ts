@@ -117,6 +117,7 @@ describe('bad input', () => {
     ['deep.json', '['.repeat(1000), /nested more than/],
     ['deep.jsonl', '['.repeat(1000), /line 1: .*nested more than 64/],
     ['utf16.jsonl', Buffer.from(`\uFEFF${jsonl(ROWS)}`, 'utf16le'), /not UTF-8 text\. Save it as UTF-8/],
+    ['array.jsonl', JSON.stringify(ROWS, null, 2), /line 1: .*must be named \.json/],
     ['empty.jsonl', '', /holds no episode/],
     ['plain.jsonl.gz', jsonl(ROWS), /cannot be read/],
     ['high_data/expert.json', '{}', /low_data\/expert\.json is missing/],

@@ -15,6 +15,7 @@ export async function* inputLines(): AsyncGenerator<Line> {
 /** `shape` shows a right line, and `source` names where this one is from. */
 export function parseLine<Value>(line: Line, schema: z.ZodType<Value>, source: string, shape: string): Value {
   const parsed = schema.safeParse(parseJson(line.text.trim()));
-  if (!parsed.success) throw new InputError(`Line ${line.number} of ${source} is not JSON of the form ${shape}.`);
+  if (!parsed.success)
+    throw new InputError(`Line ${line.number} of ${source} is not JSON of the form ${shape}, on one line.`);
   return parsed.data;
 }
