@@ -25,6 +25,16 @@ export default defineConfig(
       '@typescript-eslint/explicit-module-boundary-types': 'error',
     },
   },
+  {
+    files: ['src/**/*.ts'],
+    ignores: ['src/io/atomic.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { name: 'atomically', message: 'It cuts files short on a full disk. Use io/atomic.ts.' },
+      ],
+    },
+  },
   { files: ['src/renderer/**/*.{ts,svelte}'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: typescript.parser } } },
 );

@@ -8,6 +8,14 @@ export class EnvironmentFault extends Error {
   override name = 'EnvironmentFault';
 }
 
+/** Also for a quota or a limit on a file's size. */
+export function isDiskFull(error: unknown): boolean {
+  const { code = '', errno } = (error ?? {}) as { code?: string; errno?: number };
+  // Node 20 has no name for Linux's EDQUOT.
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code) || errno === -122;
+}
+
 export function messageOf(error: unknown): string {
+  if (isDiskFull(error)) return 'The disk is full, or over its quota. Free some space, then resume or try again.';
   return error instanceof Error ? error.message : String(error);
 }

@@ -110,8 +110,8 @@ export interface Journal {
   stopRequested(): boolean;
   /** Atomically stores the method's state, together with how much of each log belongs to it. */
   saveCheckpoint(state: Uint8Array): void;
-  /** The last state saved, if any. Rewinds the logs to that moment, or to empty. */
-  restoreCheckpoint(): Uint8Array | undefined;
+  /** The last state saved, if any. Rewinds the logs to that moment, or to empty, unless `check` throws. */
+  restoreCheckpoint(check?: (state: Uint8Array) => unknown): Uint8Array | undefined;
   /** The path of a PEFT folder, such as `planner` or `executor-offline-best`. */
   adapterFolder(name: string): string;
   mark(): LogMark;

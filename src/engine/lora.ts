@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 import { LORA_TARGETS, type Experiment, type LoraTarget } from '../contract/experiment.ts';
 import type { Random } from '../contract/random.ts';
+import { writeAtomically } from '../io/atomic.ts';
 import type { BackboneConfig } from './config.ts';
 import { toFloat } from './graph/ops.ts';
 import { compile } from './graph/program.ts';
@@ -58,8 +58,8 @@ export function saveAdapter(
     lora_dropout: 0,
     bias: 'none',
   };
-  writeFileSync(join(folder, WEIGHTS_FILE), encodeSafetensors(tensors));
-  writeFileSync(join(folder, CONFIG_FILE), `${JSON.stringify(config, null, 2)}\n`);
+  writeAtomically(join(folder, WEIGHTS_FILE), encodeSafetensors(tensors));
+  writeAtomically(join(folder, CONFIG_FILE), `${JSON.stringify(config, null, 2)}\n`);
 }
 
 const unsupported = z.strictObject({}, 'The lab has one rank and alpha for all layers').nullish();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { Random } from '../contract/random.ts';
+import { writeAtomically } from '../io/atomic.ts';
 import { parseBackboneConfig } from './config.ts';
 import { weightSpecs } from './llama.ts';
 import { ParameterLayout } from './parameters.ts';
@@ -54,11 +54,11 @@ export function writeTinyModel(folder: string): void {
     // The head is frozen, so it must be large enough for an adapter to reach confident predictions.
     return ((2 * random.float() - 1) * (name.startsWith('lm_head') ? 5 : 1)) / Math.sqrt(shape[1]);
   });
-  writeFileSync(join(folder, 'config.json'), JSON.stringify(CONFIG));
-  writeFileSync(join(folder, 'tokenizer.json'), JSON.stringify(byteTokenizer()));
-  writeFileSync(
+  writeAtomically(join(folder, 'config.json'), JSON.stringify(CONFIG));
+  writeAtomically(join(folder, 'tokenizer.json'), JSON.stringify(byteTokenizer()));
+  writeAtomically(
     join(folder, 'tokenizer_config.json'),
     JSON.stringify({ eos_token: END, chat_template: CHAT_TEMPLATE }),
   );
-  writeFileSync(weightsFile, encodeSafetensors(layout.views(weights)));
+  writeAtomically(weightsFile, encodeSafetensors(layout.views(weights)));
 }

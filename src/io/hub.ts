@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { copyFile, mkdir, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { writeFile } from 'atomically';
 import { InputError } from '../contract/errors.ts';
+import { writeAtomically } from './atomic.ts';
 import { download, networkReason, type DownloadOptions } from './download.ts';
 import { expandHome } from './paths.ts';
 
@@ -124,7 +124,7 @@ async function askHub(request: HubRequest, revision: string): Promise<HubEntry |
   // Mirrors send no error code. At a commit that is known, their 404 can only be about the file.
   const code = headers.get('x-error-code') ?? (status === 404 && COMMIT.test(revision) ? 'EntryNotFound' : undefined);
   if (code === 'EntryNotFound') {
-    if (COMMIT.test(commit)) await writeFile(join(folder, '.no_exist', commit, request.file), '');
+    if (COMMIT.test(commit)) writeAtomically(join(folder, '.no_exist', commit, request.file), '');
     return undefined;
   }
   if (status >= 400) throw refusal(request, revision, response);
@@ -148,7 +148,7 @@ async function askHub(request: HubRequest, revision: string): Promise<HubEntry |
         await linkSnapshot(blob, snapshot);
       }
       const ref = join(folder, 'refs', revision);
-      if (revision !== commit && readTrimmed(ref) !== commit) await writeFile(ref, commit);
+      if (revision !== commit && readTrimmed(ref) !== commit) writeAtomically(ref, commit);
       return snapshot;
     },
   };

@@ -19,6 +19,12 @@ export function entryPath(name: 'runner' | 'worker' | 'keeper' | 'analyst'): str
   return packagePath('out', 'main', `${name}.js`);
 }
 
+/** The Node that a packaged app carries beside its own folder. */
+export function bundledNode(): string | undefined {
+  const path = packagePath('..', 'node', process.platform === 'win32' ? 'node.exe' : 'node');
+  return existsSync(path) ? path : undefined;
+}
+
 export function labVersion(): string {
   return (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string }).version;
 }

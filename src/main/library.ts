@@ -52,7 +52,8 @@ export class Library {
       if (readable && !isLive(summary.state)) kept.push({ stamp, summary });
       return summary;
     });
-    if (kept.length !== stored.size || kept.some((entry) => stored.get(entry.summary.id) !== entry)) {
+    const stale = kept.length !== stored.size || kept.some((entry) => stored.get(entry.summary.id) !== entry);
+    if (stale || this.store.isDamaged()) {
       await this.store.changeIfFree((data) => (data.runs = kept));
     }
     return summaries.sort((a, b) => b.createdAt.localeCompare(a.createdAt));

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { InputError, messageOf } from '../contract/errors.ts';
-import { entryPath } from '../io/package.ts';
+import { bundledNode, entryPath } from '../io/package.ts';
 import { amendAttempt } from '../runs/attempts.ts';
 import { wire, type Job, type RunnerApi, type RunnerEvents } from '../runs/runner-api.ts';
 
@@ -11,7 +11,7 @@ type Runner = BirpcReturn<RunnerApi, RunnerEvents>;
 
 /** Electron's own binary dies on a large native allocation, so a runner is always plain Node. */
 export function nodePath(): string {
-  return process.versions.electron ? process.env.MULTI2_NODE || 'node' : process.execPath;
+  return process.versions.electron ? process.env.MULTI2_NODE || bundledNode() || 'node' : process.execPath;
 }
 
 /** Talks to a new runner until `use` ends. The runner then exits, unless it took a job. */

@@ -3,7 +3,7 @@ import { InputError } from '../contract/errors.ts';
 import { Stopped, type Journal } from '../contract/journal.ts';
 
 const CHECKPOINT_VERSION = 1;
-const CHECKPOINT_MILLISECONDS = 60_000;
+const CHECKPOINT_SECONDS = 60;
 
 interface Saved {
   version: number;
@@ -13,12 +13,26 @@ interface Saved {
   kept: Map<string, unknown>;
 }
 
+function checkpointSeconds(): number {
+  const text = process.env.MULTI2_CHECKPOINT_SECONDS?.trim();
+  if (!text) return CHECKPOINT_SECONDS;
+  if (Number(text) >= 0) return Number(text);
+  throw new InputError(`MULTI2_CHECKPOINT_SECONDS must be a number of seconds, and it is ${JSON.stringify(text)}.`);
+}
+
+function decode(bytes: Uint8Array): Saved {
+  const saved = deserialize(bytes) as Saved;
+  if (saved.version === CHECKPOINT_VERSION) return saved;
+  throw new InputError('This checkpoint was written by a newer Multi² Lab. Update the lab to resume it.');
+}
+
 /**
  * Lets a method read as plain loops and still resume: a loop skips the turns that it has finished, and `keep` hands
  * back what they left. Randomness derives from names and counts, so it needs no saving.
  */
 export class Checkpoints {
   private readonly state: Saved = { version: CHECKPOINT_VERSION, counts: new Map(), kept: new Map() };
+  private readonly milliseconds = 1000 * checkpointSeconds();
   private savedAt = Date.now();
 
   /** Work that is not `resumable` can be stopped, but neither reads nor writes a checkpoint. */
@@ -26,11 +40,8 @@ export class Checkpoints {
     private readonly journal: Journal,
     readonly resumable: boolean,
   ) {
-    const bytes = resumable ? journal.restoreCheckpoint() : undefined;
-    if (bytes) this.state = deserialize(bytes) as Saved;
-    if (this.state.version !== CHECKPOINT_VERSION) {
-      throw new InputError('This checkpoint was written by a newer Multi² Lab. Update the lab to resume it.');
-    }
+    const bytes = resumable ? journal.restoreCheckpoint(decode) : undefined;
+    if (bytes) this.state = decode(bytes);
   }
 
   /** State that lasts until the loop `scope` ends. */
@@ -67,10 +78,13 @@ export class Checkpoints {
   /** A moment at which the state is whole: saves it if that is due, and throws `Stopped` if that was asked for. */
   pause(): void {
     const stopping = this.journal.stopRequested();
-    if (this.resumable && (stopping || Date.now() - this.savedAt > CHECKPOINT_MILLISECONDS)) {
-      this.journal.saveCheckpoint(serialize(this.state));
-      this.savedAt = Date.now();
-    }
+    if (stopping || Date.now() - this.savedAt >= this.milliseconds) this.save();
     if (stopping) throw new Stopped('Stopped at a checkpoint');
+  }
+
+  /** Only where `pause` could be. */
+  save(): void {
+    if (this.resumable) this.journal.saveCheckpoint(serialize(this.state));
+    this.savedAt = Date.now();
   }
 }

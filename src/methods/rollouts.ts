@@ -77,6 +77,8 @@ export async function rollOut(session: Session, plan: RolloutPlan): Promise<Play
   const { journal, benchmark, checkpoints } = session;
   const { tasks, label, player } = plan;
   const outcomes = checkpoints.keep(plan.scope, `rollouts ${label.step}`, () => new Map<number, Rollout | string>());
+  // The environment may have been mended since the checkpoint.
+  for (const [index, outcome] of outcomes) if (typeof outcome === 'string') outcomes.delete(index);
   const report = (): void => journal.progress({ ...plan.progress, done: outcomes.size, total: tasks.length });
   const play = async (index: number, generate: Generate): Promise<void> => {
     for (let attempt = 1; !outcomes.has(index); attempt++) {
@@ -109,10 +111,25 @@ export async function rollOut(session: Session, plan: RolloutPlan): Promise<Play
     if (typeof outcome === 'string') played.faults.push({ taskId: task.id, message: outcome });
     else played.rollouts.push(outcome);
   });
-  if (played.rollouts.length === 0 && played.faults.length > 0) {
-    throw new EnvironmentFault(`The environment broke on every task. The first fault: ${played.faults[0].message}`);
+  const worked = tasks.find((_, index) => typeof outcomes.get(index) === 'object');
+  if (played.faults.length > 0 && !(worked && (await stillOpens(session, worked)))) {
+    checkpoints.save();
+    throw new EnvironmentFault(
+      `The environment is down. Mend it and resume: finished episodes are kept. Its fault: ${played.faults[0].message}`,
+    );
   }
   return played;
+}
+
+/** Tells an environment that has died from one that breaks on a few tasks. */
+async function stillOpens({ benchmark }: Session, task: Task): Promise<boolean> {
+  try {
+    await (await benchmark.open(task)).close?.();
+    return true;
+  } catch (error) {
+    if (error instanceof EnvironmentFault) return false;
+    throw error;
+  }
 }
 
 export const stepsOf = ({ segments }: Episode): Step[] => segments.flatMap(({ steps }) => steps);

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { writeFileSync } from 'atomically';
 import type { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
+import { writeAtomically } from '../io/atomic.ts';
 import { sizeOf } from '../io/paths.ts';
 
 const NEWLINE = 0x0a;
@@ -30,7 +30,7 @@ export function readJson(path: string): unknown {
 }
 
 export function writeJson(path: string, value: unknown): void {
-  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
+  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 export function refuseNewer(stored: unknown, version: number, path: string): void {

@@ -1,7 +1,7 @@
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { progressSchema, type Progress } from '../contract/journal.ts';
 import type { RunState, StageProgress } from '../contract/run.ts';
+import { writeAtomically } from '../io/atomic.ts';
 import { readJson } from './files.ts';
 import type { RunFolder } from './folder.ts';
 
@@ -41,7 +41,7 @@ export class ProgressWriter {
     const changed = !earlier || last?.stage !== stage || last.activity !== activity;
     this.reports = [...this.reports.filter((report) => report.stage !== stage), { ...progress, secondsLeft }];
     if (changed || (done === total && earlier.done !== done) || now - this.writtenAt >= WRITE_MILLISECONDS) {
-      writeFileSync(this.folder.progress, JSON.stringify(this.reports), { fsync: false });
+      writeAtomically(this.folder.progress, JSON.stringify(this.reports), { fsync: false });
       this.writtenAt = now;
     }
     return changed;

@@ -1,17 +1,17 @@
 // A run keeps each finished piece of work under the hash of its inputs: work/<key>/ holds its part of the logs and the
 // state that it hands on, and names its adapters. Another run copies it from there, and so never depends on the first.
-import { appendFileSync, constants, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import type { SharedWork } from '../contract/journal.ts';
-import { readJson, readRange, writeJson } from './files.ts';
+import { writeAtomically } from '../io/atomic.ts';
+import { hasCode, readJson, readRange, writeJson } from './files.ts';
 import { listRunFolders, LOGS, type RunFolder } from './folder.ts';
 
 /** Written last, so that it vouches for the rest. */
 const NOTE = 'work.json';
 const STATE = 'state.bin';
-const ADAPTER_WEIGHTS = 'adapter_model.safetensors';
+const ADAPTER_FILES = ['adapter_config.json', 'adapter_model.safetensors'];
 
 const noteSchema = z.object({
   title: z.string(),
@@ -38,26 +38,43 @@ export function shareWork(
   { title, since, adapters, state }: SharedWork,
   from: string | null = null,
 ): void {
-  for (const log of LOGS) writeFileSync(join(folder.work, key, `${log}.jsonl`), readRange(folder[log], since[log]));
-  writeFileSync(join(folder.work, key, STATE), state);
+  for (const log of LOGS) writeAtomically(join(folder.work, key, `${log}.jsonl`), readRange(folder[log], since[log]));
+  writeAtomically(join(folder.work, key, STATE), state);
   writeJson(join(folder.work, key, NOTE), { title, adapters, from } satisfies Note);
+}
+
+interface Contents {
+  /** By their paths under the folder of adapters. */
+  adapters: [path: string, bytes: Buffer][];
+  logs: Buffer[];
+  state: Uint8Array;
+}
+
+/** Undefined if a part is gone: people delete adapters to free the disk, and whole runs at any moment. */
+function readContents(folder: RunFolder, key: string, note: Note): Contents | undefined {
+  const paths = note.adapters.flatMap((name) => ADAPTER_FILES.map((file) => join(name, file)));
+  try {
+    return {
+      adapters: paths.map((path) => [path, readFileSync(join(folder.adapters, path))]),
+      logs: LOGS.map((log) => readFileSync(join(folder.work, key, `${log}.jsonl`))),
+      // A copy, so that typed arrays over the state are aligned.
+      state: new Uint8Array(readFileSync(join(folder.work, key, STATE))),
+    };
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  }
 }
 
 /** `since` is where this run's logs end now. */
 export function adoptWork(folder: RunFolder, key: string, since: SharedWork['since']): SharedWork | undefined {
   for (const other of listRunFolders(dirname(folder.path))) {
     const note = other.id === folder.id ? undefined : readNote(other, key);
-    // People delete adapters to free the disk.
-    if (!note?.adapters.every((name) => existsSync(join(other.adapters, name, ADAPTER_WEIGHTS)))) continue;
-    for (const name of note.adapters) {
-      cpSync(join(other.adapters, name), join(folder.adapters, name), {
-        recursive: true,
-        mode: constants.COPYFILE_FICLONE,
-      });
-    }
-    for (const log of LOGS) appendFileSync(folder[log], readFileSync(join(other.work, key, `${log}.jsonl`)));
-    // A copy, so that typed arrays over the state are aligned.
-    const work = { ...note, since, state: new Uint8Array(readFileSync(join(other.work, key, STATE))) };
+    const contents = note && readContents(other, key, note);
+    if (!contents) continue;
+    for (const [path, bytes] of contents.adapters) writeAtomically(join(folder.adapters, path), bytes);
+    LOGS.forEach((log, index) => appendFileSync(folder[log], contents.logs[index]));
+    const work = { ...note, since, state: contents.state };
     shareWork(folder, key, work, note.from ?? other.id);
     return work;
   }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openLab } from '../../src/main/lab.ts';
+import { Library } from '../../src/main/library.ts';
 import { beginAttempt, evaluationOf, newRun, rolloutOf } from '../support/runs.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -79,4 +80,17 @@ test('episodes are filtered by stage and split', async () => {
   expect(await tasks({})).toEqual(['a', 'b']);
   expect(await tasks({ stage: 'warmup' })).toEqual(['a']);
   expect(await tasks({ stage: 'online', split: 'id' })).toEqual([]);
+});
+
+test('a damaged library says so, and keeps its saved reports', async () => {
+  const { home, library } = await labWithFinishedRun();
+  const report = { name: 'mine', sources: ['smoke'], paper: false, width: 'single' as const };
+  await new Library(home).saveReport('mine', report);
+  writeFileSync(library, '{"version": 1, "ru');
+  const warn = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  onTestFinished(() => warn.mockRestore());
+  expect(new Library(home).reports()).toEqual([report]);
+  expect(warn).toHaveBeenCalledWith(expect.stringMatching(/library\.json is damaged.*backup/));
+  await new Library(home).summaries([]);
+  expect(JSON.parse(readFileSync(library, 'utf8')).reports).toEqual([report]);
 });

@@ -111,5 +111,6 @@ it('a broken environment costs a retry, and then a fault: never a score of 0', a
   const [{ scores, faults }] = job.journal.evaluations;
   expect(scores.map(({ taskId }) => taskId)).toEqual(['never', 'once']);
   expect(faults).toEqual([{ taskId: 'always', message: 'gone' }]);
-  expect(opened.filter((id) => id === 'never')).toHaveLength(1);
+  // The second time only shows that the environment lives.
+  expect(opened.filter((id) => id === 'never')).toHaveLength(2);
 });

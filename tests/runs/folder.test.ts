@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, cpSync, readFileSync, truncateSync, utimesSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { serialize } from 'node:v8';
 import { describe, expect, test } from 'vitest';
+import { Checkpoints } from '../../src/methods/checkpoints.ts';
 import { claimRun, requestStop, runStatus } from '../../src/runs/attempts.ts';
 import { findRunFolder } from '../../src/runs/folder.ts';
 import { EpisodeIndex, readEvaluations, readMetrics } from '../../src/runs/logs.ts';
@@ -34,13 +36,18 @@ describe('the journal', () => {
     expect(readEvaluations(folder)).toEqual([]);
   });
 
-  test('refuses a cut checkpoint, and leaves the logs alone', () => {
+  test.each([
+    ['a cut checkpoint', (text: string) => text.slice(0, 500), /is damaged/],
+    ['a changed byte', (text: string) => `${text.slice(0, -1)}x`, /is damaged/],
+    ['a newer header', (text: string) => text.replace('"version":1', '"version":2'), /format version 2/],
+    ['a newer state', (text: string) => text, /newer Multi² Lab/],
+  ])('refuses %s, and leaves the logs alone', (_, change, message) => {
     const folder = newRun();
     const { journal } = beginAttempt(folder);
-    journal.saveCheckpoint(new Uint8Array(1000));
+    journal.saveCheckpoint(serialize({ version: 99, kept: new Uint8Array(1000) }));
     journal.metric(row(1));
-    truncateSync(folder.checkpoint, 500);
-    expect(() => journal.restoreCheckpoint()).toThrow(/is damaged/);
+    writeFileSync(folder.checkpoint, change(readFileSync(folder.checkpoint, 'latin1')), 'latin1');
+    expect(() => new Checkpoints(journal, true)).toThrow(message);
     expect(readMetrics(folder, null).rows).toHaveLength(1);
   });
 

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { writeFile } from 'atomically';
 import { z } from 'zod';
 import type { BenchmarkHost, Split } from '../../contract/benchmark.ts';
 import { InputError } from '../../contract/errors.ts';
 import { seedOf } from '../../contract/random.ts';
+import { writeAtomically } from '../../io/atomic.ts';
 import { openZip } from '../../io/zip.ts';
 import { isSolvable, MAX_GAME_BYTES } from './game.ts';
 
@@ -121,6 +121,6 @@ export async function playableGames(library: Library, split: Split, host: Benchm
     if (done % 100 === 0 || done === ids.length - 1) host.onProgress?.(`Listing ${folder} games`, done + 1, ids.length);
   }
   playable.sort((a, b) => seedOf(a) - seedOf(b));
-  await writeFile(index, JSON.stringify(playable));
+  writeAtomically(index, JSON.stringify(playable));
   return playable;
 }

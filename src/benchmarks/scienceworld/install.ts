@@ -4,10 +4,10 @@ import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { writeFile } from 'atomically';
 import type { BenchmarkHost } from '../../contract/benchmark.ts';
 import type { ScienceworldSettings } from '../../contract/benchmarks/scienceworld.ts';
 import { InputError, messageOf } from '../../contract/errors.ts';
+import { writeAtomically } from '../../io/atomic.ts';
 import { download } from '../../io/download.ts';
 import { readZipEntry } from '../../io/zip.ts';
 
@@ -73,7 +73,7 @@ export async function installJar(
   if (source) {
     const { bytes, version } = await readJar(source);
     const path = jarPath(host, version);
-    if (!existsSync(path)) await writeFile(path, bytes);
+    if (!existsSync(path)) writeAtomically(path, bytes);
     return { path, version };
   }
   const path = jarPath(host, OFFICIAL_VERSION);

@@ -1,11 +1,12 @@
 // Gold paths waste steps, and name things as no observation does. The expert's path is a gold path without that.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readFile, writeFile } from 'atomically';
+import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Outcome } from '../../contract/benchmark.ts';
 import type { Step } from '../../contract/episode.ts';
 import { InputError } from '../../contract/errors.ts';
+import { writeAtomically } from '../../io/atomic.ts';
 import type { Rules, Simulator } from './simulator.ts';
 import { destinationOf, isChoice, isTravel, LOOK_AROUND } from './subgoals.ts';
 import type { Variation } from './tasks.ts';
@@ -137,7 +138,7 @@ export async function expertPath(
   const file = join(folder, `${variation.name}-${variation.index}.json`);
   if (!existsSync(file)) {
     const path = await findPath(simulator, variation, rules);
-    await writeFile(file, JSON.stringify(path));
+    writeAtomically(file, JSON.stringify(path));
     return path;
   }
   try {

@@ -11,6 +11,8 @@ export const UNTRUNCATED: Sampling = { temperature: 1, topP: 1, topK: 0 };
 
 /** The `count` likeliest tokens, likeliest first. */
 function likeliest(logits: Float32Array, count: number): number[] {
+  // One NaN in the hidden state reaches every logit.
+  if (Number.isNaN(logits[0])) throw new Error("Training diverged: the model's output is not finite. Lower the rate.");
   if (count >= logits.length) return [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
   const best: number[] = [];
   let floor = -Infinity;

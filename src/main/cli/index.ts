@@ -2,7 +2,7 @@
 // Commands import what they need as they run, so that each starts fast.
 import { inspect } from 'node:util';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../../contract/errors.ts';
+import { InputError, isDiskFull, messageOf } from '../../contract/errors.ts';
 import { agentStageSchema } from '../../contract/experiment.ts';
 import { labVersion } from '../../io/package.ts';
 import { createContext, setOption } from './context.ts';
@@ -154,7 +154,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else {
-    context.note(`error: ${error instanceof InputError ? error.message : inspect(error)}`);
+    context.note(`error: ${error instanceof InputError || isDiskFull(error) ? messageOf(error) : inspect(error)}`);
     process.exitCode = error instanceof InputError ? BAD_INPUT : 1;
   }
 });

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
+import { writeAtomically } from '../../io/atomic.ts';
 import { entryPath } from '../../io/package.ts';
 import type { Workspace } from '../../runs/workspace.ts';
 import { nodePath } from '../runners.ts';
@@ -14,7 +14,7 @@ const SILENCE_MILLISECONDS = 15_000;
 const pulsePath = ({ home }: Workspace, keeper: string): string => join(home, 'keepers', keeper);
 
 export function pulse(workspace: Workspace, keeper: string): void {
-  writeFileSync(pulsePath(workspace, keeper), '', { fsync: false });
+  writeAtomically(pulsePath(workspace, keeper), '', { fsync: false });
 }
 
 export function keeperLives(workspace: Workspace, keeper: string): boolean {
