@@ -19,6 +19,7 @@ export default defineConfig({
       emptyOutDir: false,
       rolldownOptions: {
         input: {
+          batch: 'src/workers/batch.ts',
           cli: 'src/main/cli/index.ts',
           desktop: 'src/main/desktop/index.ts',
           keeper: 'src/main/scheduler/keeper.ts',

@@ -1,10 +1,11 @@
 // Each time that a runner takes a run is an attempt: attempts/1.json, 2.json and so on. The newest one holds the run.
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../contract/errors.ts';
+import { InputError, isDiskFull } from '../contract/errors.ts';
 import { isLive, type RunError, type RunState } from '../contract/run.ts';
+import { sizeOf } from '../io/paths.ts';
 import { hasCode, readJson, writeJson } from './files.ts';
 import type { RunFolder } from './folder.ts';
 
@@ -12,6 +13,8 @@ import type { RunFolder } from './folder.ts';
 export const HEARTBEAT_MILLISECONDS = 2000;
 /** Catches what a process id cannot: another machine's runner, and an id that was given to a new process. */
 const SILENCE_MILLISECONDS = 30_000;
+/** A network disk may show a file as it was a minute ago. */
+const CLUSTER_SILENCE_MILLISECONDS = 120_000;
 
 const attemptSchema = z.object({
   kind: z.enum(['train', 'evaluate']),
@@ -24,6 +27,8 @@ const attemptSchema = z.object({
   elapsedSeconds: z.number(),
   peakMemoryBytes: z.number(),
   expectedMemoryBytes: z.number().default(0),
+  /** Set for an attempt on a cluster, which may take many jobs: how many have started. */
+  clusterStarts: z.int().optional(),
 });
 export type Attempt = z.infer<typeof attemptSchema>;
 
@@ -32,7 +37,12 @@ export interface Status {
   error: RunError | null;
 }
 
-function attemptPath(folder: RunFolder, number: number, ending: 'json' | 'stop' = 'json'): string {
+/** Only an attempt's runner changes its JSON once it has one. Others leave a request to `stop`, or say why it is `lost`. */
+export function attemptPath(
+  folder: RunFolder,
+  number: number,
+  ending: 'json' | 'stop' | 'lost' | 'request' = 'json',
+): string {
   return join(folder.attempts, `${number}.${ending}`);
 }
 
@@ -51,7 +61,14 @@ export function readAttempts(folder: RunFolder): Attempt[] {
 }
 
 export function writeAttempt(folder: RunFolder, number: number, attempt: Attempt): void {
-  writeJson(attemptPath(folder, number), attempt);
+  const path = attemptPath(folder, number);
+  try {
+    writeJson(path, attempt);
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    // The file's own block still has room to tell of a full disk.
+    writeFileSync(path, JSON.stringify(attempt).padEnd(sizeOf(path)), { flag: 'r+' });
+  }
 }
 
 export function amendAttempt(folder: RunFolder, number: number, changes: Partial<Attempt>): void {
@@ -69,15 +86,33 @@ function processLives(pid: number): boolean {
   }
 }
 
+/** The wall clock runs while a machine sleeps, and the monotonic one does not. */
+const clocks = { apart: Date.now() - performance.now(), wokeAt: 0 };
+
+/** A runner that slept with this process has not been silent. */
+function silenceOf(folder: RunFolder, number: number): number {
+  const apart = Date.now() - performance.now();
+  if (apart - clocks.apart > HEARTBEAT_MILLISECONDS) clocks.wokeAt = Date.now();
+  clocks.apart = apart;
+  const beatAt = statSync(attemptPath(folder, number), { throwIfNoEntry: false })?.mtimeMs;
+  return beatAt === undefined ? Infinity : Date.now() - Math.max(beatAt, clocks.wokeAt);
+}
+
 /** What became of one attempt. A file that says `running` is believed only while its runner shows life. */
 export function attemptStatus(folder: RunFolder, number: number = newestAttempt(folder)): Status {
   const seen = readAttempt(folder, number);
   if (seen && !isLive(seen.state)) return { state: seen.state, error: seen.error };
-  if (seen?.pid === null) return { state: stopWasRequested(folder, number) ? 'stopped' : 'queued', error: null };
+  const lost = readJson(attemptPath(folder, number, 'lost'));
+  if (typeof lost === 'string') return { state: 'failed', error: { message: lost, input: false } };
 
-  const beatAt = statSync(attemptPath(folder, number), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const silence = silenceOf(folder, number);
+  // Slurm may start a dead job again, so only its own word ends an attempt there.
+  const onCluster = seen?.clusterStarts !== undefined;
+  if (seen?.pid === null || (onCluster && silence > CLUSTER_SILENCE_MILLISECONDS)) {
+    return { state: stopWasRequested(folder, number) ? 'stopped' : 'queued', error: null };
+  }
   // A fresh file that cannot be read is a claim being written.
-  if (Date.now() - beatAt < SILENCE_MILLISECONDS && (seen?.host !== hostname() || processLives(seen.pid))) {
+  if (onCluster || (silence < SILENCE_MILLISECONDS && (seen?.host !== hostname() || processLives(seen.pid)))) {
     return { state: stopWasRequested(folder, number) ? 'stopping' : (seen?.state ?? 'queued'), error: null };
   }
   // The runner may have written its outcome and left between the first read and the look at its process.
@@ -98,7 +133,7 @@ export function claimRun(
   folder: RunFolder,
   kind: Attempt['kind'],
   pid: number | null,
-  expectedMemoryBytes = 0,
+  more: Partial<Attempt> = {},
 ): number {
   const taken = new InputError(
     `Run ${folder.id} is at work. Wait for it, or stop it with \`multi2 stop ${folder.id}\`.`,
@@ -114,12 +149,15 @@ export function claimRun(
     error: null,
     elapsedSeconds: 0,
     peakMemoryBytes: 0,
-    expectedMemoryBytes,
+    expectedMemoryBytes: 0,
+    ...more,
   };
   mkdirSync(folder.attempts, { recursive: true });
   try {
     writeFileSync(attemptPath(folder, newest + 1), JSON.stringify(attempt), { flag: 'wx' });
   } catch (error) {
+    // An empty file would pass for a claim that is being written.
+    if (isDiskFull(error)) rmSync(attemptPath(folder, newest + 1), { force: true });
     throw hasCode(error, 'EEXIST') ? taken : error;
   }
   return newest + 1;
@@ -132,6 +170,11 @@ export function holdsRun(folder: RunFolder, number: number): boolean {
 
 export function requestStop(folder: RunFolder, number: number = newestAttempt(folder)): void {
   writeFileSync(attemptPath(folder, number, 'stop'), '');
+}
+
+/** Fails an attempt that nothing will see to its end. An outcome that its runner wrote still wins. */
+export function abandonAttempt(folder: RunFolder, number: number, message: string): void {
+  writeJson(attemptPath(folder, number, 'lost'), message);
 }
 
 export function stopWasRequested(folder: RunFolder, number: number): boolean {

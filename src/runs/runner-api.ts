@@ -2,7 +2,7 @@
 import type { Task } from '../contract/benchmark.ts';
 import { InputError } from '../contract/errors.ts';
 import type { AgentStage } from '../contract/experiment.ts';
-import type { Evaluation } from '../contract/journal.ts';
+import type { Evaluation, Progress } from '../contract/journal.ts';
 import type { RunFolder } from './folder.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -21,7 +21,12 @@ export interface Job {
   attempt: number;
   /** Absent for training. */
   evaluation?: EvaluationRequest;
+  /** The last stage of this job, if the attempt goes on in another. */
+  until?: Progress['stage'];
 }
+
+/** Slurm sends it ahead of a job's time limit. Node takes the customary SIGUSR1 to open its debugger. */
+export const TIME_SIGNAL = 'SIGUSR2';
 
 export interface ModelFacts {
   /** Null for a model that does not come from Hugging Face. */

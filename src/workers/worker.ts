@@ -6,7 +6,7 @@ import { loadBenchmark } from '../benchmarks/index.ts';
 import { splitSchema, type Benchmark } from '../contract/benchmark.ts';
 import { InputError, messageOf } from '../contract/errors.ts';
 import type { Episode } from '../contract/episode.ts';
-import { Stopped } from '../contract/journal.ts';
+import { progressSchema, Stopped, type Progress } from '../contract/journal.ts';
 import { isPrompted } from '../contract/methods.ts';
 import type { Provenance } from '../contract/run.ts';
 import { loadDemonstrations } from '../datasets/demonstrations.ts';
@@ -22,6 +22,11 @@ import type { Job } from '../runs/runner-api.ts';
 import { modelStamp, prepareModel } from './prepare-model.ts';
 
 export type Outcome = Pick<Attempt, 'state' | 'error'>;
+
+export interface Task extends Job {
+  /** Shared with the runner's main thread, which sets it to 1 to ask for a checkpoint and a stop. */
+  halt: Int32Array;
+}
 
 function recordProvenance(folder: RunFolder, modelCommit: string | null, benchmark: Benchmark): void {
   const provenance: Provenance = {
@@ -46,9 +51,12 @@ function recordProvenance(folder: RunFolder, modelCommit: string | null, benchma
   }
 }
 
-async function perform({ workspace, folder, attempt, evaluation }: Job): Promise<void> {
+async function perform({ workspace, folder, attempt, evaluation, until, halt }: Task): Promise<void> {
   const { experiment, modelCommit, reuse } = readRunRecord(folder);
-  const journal = new FolderJournal(folder, attempt, evaluation ? 'evaluate' : 'train', reuse);
+  const order = progressSchema.shape.stage.options;
+  const mustYield = (stage: Progress['stage']): boolean =>
+    Atomics.load(halt, 0) === 1 || (until !== undefined && order.indexOf(stage) > order.indexOf(until));
+  const journal = new FolderJournal(folder, attempt, evaluation ? 'evaluate' : 'train', reuse, mustYield);
   // Set-up has no state to save, so it can stop wherever it reports.
   const onProgress = (activity: string, done = 0, total = 0): void => {
     if (journal.stopRequested()) throw new Stopped();
@@ -92,7 +100,7 @@ async function perform({ workspace, folder, attempt, evaluation }: Job): Promise
 }
 
 /** Returns its errors, since they would lose their class on the way to the main thread. */
-export default async function work(job: Job): Promise<Outcome> {
+export default async function work(job: Task): Promise<Outcome> {
   try {
     await perform(job);
     return { state: 'finished', error: null };

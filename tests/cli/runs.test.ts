@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
@@ -6,6 +6,7 @@ import type { Run, RunSummary } from '../../src/contract/run.ts';
 import { openLab } from '../../src/main/lab.ts';
 import { newestAttempt, readAttempt } from '../../src/runs/attempts.ts';
 import { findRunFolder } from '../../src/runs/folder.ts';
+import { outcomeOf } from '../support/outcome.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { jsonLines, multi2, start } from './support.ts';
 
@@ -24,23 +25,6 @@ function newestRunWhen(condition: (run: RunSummary) => boolean, source = lab) {
     return run && condition(run) && run;
   };
   return vi.waitUntil(look, { timeout: 100_000, interval: 20 });
-}
-
-/** All that must not depend on where a run was stopped. Speed, memory and what prefix reuse saved may. */
-async function outcomeOf({ id, folder, results }: Run) {
-  const adapters = readdirSync(join(folder, 'adapters')).map((name) => [
-    name,
-    readFileSync(join(folder, 'adapters', name, 'adapter_model.safetensors')).toString('base64'),
-  ]);
-  return {
-    adapters,
-    results: results.map((result) => ({ ...result, computedTokens: 0 })),
-    metrics: (await lab.metrics(id, null)).rows.map((row) => ({
-      ...row,
-      values: { ...row.values, tokensPerSecond: 0, memory: 0 },
-    })),
-    episodes: (await lab.listEpisodes(id, {})).map((episode) => JSON.stringify({ ...episode, id: 0 })).sort(),
-  };
 }
 
 test('smoke runs all four stages to a table, and records how', async () => {
@@ -80,7 +64,7 @@ test.skipIf(process.platform === 'win32')(
     expect(await jsonLines(home, ['stop', id])).toMatchObject([{ state: 'stopped' }]);
 
     const [resumed] = await jsonLines(home, ['resume', id]);
-    expect(await outcomeOf(resumed)).toEqual(await outcomeOf(smoke));
+    expect(outcomeOf(resumed.folder)).toEqual(outcomeOf(smoke.folder));
     expect(await jsonLines(home, ['runs'])).toMatchObject([[{ id }, { id: smoke.id }]]);
   },
 );

@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import type { Run } from '../../contract/run.ts';
+import { runFolderAt } from '../../runs/folder.ts';
 import { experimentOf, readSource } from '../experiments.ts';
 import { isGrid, planGrid } from '../grid-plan.ts';
 import { findGrid, listGrids, storeGrid } from '../grids.ts';
@@ -29,7 +30,8 @@ export async function run(
   const { id } = await lab.dispatcher.start(experiment, options.reuse);
   const ended = await attend(context, lab, id, `Run ${id} (${experiment.name}). Ctrl-C stops it at a checkpoint.`);
   // Bad input that showed only during set-up: the run holds nothing, and what it downloaded is cached elsewhere.
-  if (ended.error?.input && ended.progress?.stage === 'setup') rmSync(ended.folder, { recursive: true, maxRetries: 5 });
+  const empty = ended.progress?.stage === 'setup' && !existsSync(runFolderAt(ended.folder).checkpoint);
+  if (ended.error?.input && empty) rmSync(ended.folder, { recursive: true, maxRetries: 5 });
   conclude(context, ended);
 }
 

@@ -42,6 +42,7 @@ export class Dispatcher {
 
   /** Queues every cell that is neither finished nor under way. */
   async fill({ id, cells }: StoredGrid): Promise<void> {
+    await this.scheduler.recover();
     // A model that cannot be had is found now, and not after the cells before it. All its cells get one commit.
     const models = new Map<string, ModelFacts>();
     for (const [index, run] of runsOfCells(this.workspace, cells).entries()) {
