@@ -86,6 +86,10 @@ const optimizer = z.strictObject({
   weightDecay: amount(0, "AdamW's decoupled weight decay"),
   maxGradientNorm: positive(1, 'Gradients are clipped to this norm'),
   warmupShare: share(0.05, "Share of a stage's updates over which the rate rises, before it decays"),
+  gradientFloor: share(
+    0,
+    "Tokens whose squared gradient is under this share of the mean skip a layer's backward products; 0 is exact",
+  ),
 });
 
 const planner = z.strictObject({

@@ -3,6 +3,7 @@ import { accumulate, gradientOutputs } from './differentiate.ts';
 import { linear, mul, relu, sub, total } from './graph/ops.ts';
 import { compile, type Feeds, type Program } from './graph/program.ts';
 import { input } from './graph/tensor.ts';
+import { stacked } from './matrix.ts';
 import { ParameterLayout } from './parameters.ts';
 
 /** Linear, ReLU, Linear from a feature vector to one number. It has its own graphs, so no gradient leaves it. */
@@ -32,8 +33,9 @@ export class Head {
 
   /** The output layer starts at zero, so an unfitted head prefers nothing. */
   initialWeights(random: Random): Float32Array {
-    return this.layout.create(({ name }) =>
-      name === 'hidden.weight' ? (2 * random.float() - 1) / Math.sqrt(this.width) : 0,
+    return this.layout.create(
+      () => (2 * random.float() - 1) / Math.sqrt(this.width),
+      ({ name }) => name === 'hidden.weight',
     );
   }
 
@@ -62,8 +64,6 @@ export class Head {
   }
 
   private feeds(weights: Float32Array, rows: readonly Float32Array[]): Feeds {
-    const features = new Float32Array(rows.length * this.width);
-    for (const [index, row] of rows.entries()) features.set(row, index * this.width);
-    return { ...this.layout.feeds(weights), features };
+    return { ...this.layout.feeds(weights), features: stacked(rows) };
   }
 }

@@ -4,6 +4,7 @@ import { LORA_TARGETS, type LoraTarget } from '../contract/experiment.ts';
 import type { BackboneConfig } from './config.ts';
 import { add, gemm, linear, mul, reshape, rmsNorm, rotate, rows, silu, toFloat } from './graph/ops.ts';
 import type { Feeds } from './graph/program.ts';
+import { exactly, type RowWise } from './graph/sparse-gradient.ts';
 import { input, type Tensor } from './graph/tensor.ts';
 import type { ParameterSpec } from './parameters.ts';
 import type { StoredTensors } from './safetensors.ts';
@@ -70,8 +71,8 @@ export class Llama {
     }
   }
 
-  /** The last hidden state [tokens, width], before the final norm. Fed by `feeds`. */
-  body(attention: Attention): Tensor {
+  /** The last hidden states, normed: [tokens, width], or only the rows that `wanted` lists. Fed by `feeds`. */
+  features(attention: Attention, wanted?: Tensor, rowWise: RowWise = exactly): Tensor {
     const { heads, keyValueHeads, headSize, layers } = this.config;
     const [cos, sin] = ['cos', 'sin'].map((name) => input(name, [1, 'tokens', headSize / 2]));
     const rope = (x: Tensor, count: number): Tensor =>
@@ -82,17 +83,24 @@ export class Llama {
       const project = (x: Tensor, target: LoraTarget): Tensor => this.project(x, modulePath(layer, target));
       const [attentionNorm, mlpNorm] = normNames(layer);
       const x = this.norm(hidden, attentionNorm);
-      const [queries, keys] = [rope(project(x, 'q_proj'), heads), rope(project(x, 'k_proj'), keyValueHeads)];
-      hidden = add(hidden, project(attention(queries, keys, project(x, 'v_proj'), layer), 'o_proj'));
-      const y = this.norm(hidden, mlpNorm);
-      hidden = add(hidden, project(mul(silu(project(y, 'gate_proj')), project(y, 'up_proj')), 'down_proj'));
+      const queries = rope(
+        rowWise(x, (row) => project(row, 'q_proj')),
+        heads,
+      );
+      const mixed = attention(queries, rope(project(x, 'k_proj'), keyValueHeads), project(x, 'v_proj'), layer);
+      // After the last attention, no token reads another.
+      const kept = (all: Tensor): Tensor => (wanted && layer === layers - 1 ? rows(all, wanted) : all);
+      hidden = add(
+        kept(hidden),
+        rowWise(kept(mixed), (row) => project(row, 'o_proj')),
+      );
+      const mlp = (row: Tensor): Tensor => {
+        const y = this.norm(row, mlpNorm);
+        return project(mul(silu(project(y, 'gate_proj')), project(y, 'up_proj')), 'down_proj');
+      };
+      hidden = add(hidden, rowWise(hidden, mlp));
     }
-    return hidden;
-  }
-
-  /** The normed hidden states at the rows that the input `name` lists. Its size has the same name. */
-  features(body: Tensor, name: string): Tensor {
-    return this.norm(rows(body, input(name, [name], 'int32')), FINAL_NORM);
+    return this.norm(hidden, FINAL_NORM);
   }
 
   logits(features: Tensor): Tensor {

@@ -1,8 +1,8 @@
 import { InputError } from '../contract/errors.ts';
 import { Backbone } from './backbone.ts';
+import { Decoder } from './decoding/decoder.ts';
 import { loadAdapter, readLoraSettings } from './lora.ts';
 import { Tokenizer } from './tokenizer.ts';
-import { Trainer } from './trainer.ts';
 
 export type Scorer = (prompt: string, completion: string) => Promise<{ tokens: number[]; logprobs: number[] }>;
 
@@ -17,13 +17,14 @@ export async function openScorer({
   const lora = adapterFolder ? readLoraSettings(adapterFolder) : { rank: 1, alpha: 1, targets: [] };
   const backbone = new Backbone(modelFolder, lora);
   const adapter = adapterFolder ? await loadAdapter(adapterFolder, backbone.layout) : new Float32Array(0);
-  const [tokenizer, trainer] = [new Tokenizer(modelFolder), new Trainer(backbone)];
+  const tokenizer = new Tokenizer(modelFolder);
+  const decoder = new Decoder(backbone, tokenizer.eos);
   return async (promptText, completion) => {
     const [prompt, output] = [tokenizer.encode(promptText), tokenizer.encode(completion)];
     const [length, limit] = [prompt.length + output.length, Math.min(backbone.config.window, 8192)];
     if (prompt.length === 0) throw new InputError('The prompt is empty, so nothing predicts the first token.');
     if (length > limit) throw new InputError(`Prompt and completion have ${length} tokens; the limit is ${limit}.`);
-    const [{ logprobs }] = await trainer.read(adapter, [{ prompt, output }], () => true);
+    const [{ logprobs }] = await decoder.readAfresh(adapter, [{ prompt, output }], () => true);
     return { tokens: [...output], logprobs };
   };
 }

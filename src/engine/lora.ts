@@ -36,8 +36,9 @@ export function loraLayout(config: BackboneConfig, { rank, targets }: LoraSettin
 
 /** As PEFT starts one: A is uniform within 1 / √inputs and B is zero, so the backbone is unchanged. */
 export function newAdapter(layout: ParameterLayout, random: Random): Adapter {
-  return layout.create(({ name, shape }) =>
-    name.endsWith('lora_A.weight') ? (2 * random.float() - 1) / Math.sqrt(shape[1]) : 0,
+  return layout.create(
+    ({ shape }) => (2 * random.float() - 1) / Math.sqrt(shape[1]),
+    ({ name }) => name.endsWith('lora_A.weight'),
   );
 }
 

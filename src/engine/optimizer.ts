@@ -1,4 +1,6 @@
-const [BETA1, BETA2, EPSILON] = [0.9, 0.99, 1e-8];
+const BETA1 = 0.9;
+const BETA2 = 0.99;
+const EPSILON = 1e-8;
 
 export interface AdamState {
   steps: number;

@@ -1,5 +1,3 @@
-import { HIDDEN } from './attention.ts';
-
 /** Attention in a pass is quadratic, so several short passes beat one long one. */
 const PASS_TOKENS = 384;
 
@@ -9,7 +7,8 @@ export class Pack {
   readonly positions: number[] = [];
   /** For each sequence here, by its index in the batch, the row of each of its tokens. */
   readonly paths = new Map<number, number[]>();
-  private readonly parents: number[] = [];
+  /** The row before each row in its sequence, or −1. */
+  readonly parents: number[] = [];
 
   /** `path` holds the rows that the sequence shares with earlier ones. */
   add(index: number, sequence: readonly number[], path: number[]): void {
@@ -19,20 +18,6 @@ export class Pack {
       path.push(this.tokens.push(sequence[position]) - 1);
     }
     this.paths.set(index, path);
-  }
-
-  /** [tokens · group, tokens]: a token sees itself and its ancestors, `span` in all. */
-  mask(group: number, span: number): Float32Array {
-    const size = this.tokens.length;
-    const mask = new Float32Array(size * group * size).fill(HIDDEN);
-    for (let row = 0; row < size; row++) {
-      const start = row * group * size;
-      for (let seen = row, count = 0; seen >= 0 && count < span; seen = this.parents[seen], count++) {
-        mask[start + seen] = 0;
-      }
-      for (let head = 1; head < group; head++) mask.copyWithin(start + head * size, start, start + size);
-    }
-    return mask;
   }
 }
 

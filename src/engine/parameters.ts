@@ -26,10 +26,10 @@ export class ParameterLayout {
     return Object.fromEntries(this.views(flat).map(({ name, values }) => [name, values]));
   }
 
-  /** `draw` gives each entry of a tensor. */
-  create(draw: (spec: ParameterSpec) => number): Float32Array {
+  /** `draw` gives each entry of a tensor. Those that are not `drawn` stay zero. */
+  create(draw: (spec: ParameterSpec) => number, drawn: (spec: ParameterSpec) => boolean = () => true): Float32Array {
     const flat = new Float32Array(this.size);
-    for (const view of this.views(flat)) {
+    for (const view of this.views(flat).filter(drawn)) {
       for (let index = 0; index < view.values.length; index++) view.values[index] = draw(view);
     }
     return flat;

@@ -1,10 +1,12 @@
-import { groupSize, treeAttention } from './attention.ts';
+import { BANDS, treeAttention, treeFeeds } from './attention.ts';
 import type { Backbone } from './backbone.ts';
 import { accumulate, gradientOutputs } from './differentiate.ts';
-import { add, exp, logSoftmax, mul, pick, sub, sum, total } from './graph/ops.ts';
-import type { Feeds, Program } from './graph/program.ts';
+import { add, exp, logSoftmax, mul, pick, rows, sub, sum, total } from './graph/ops.ts';
+import type { Program } from './graph/program.ts';
+import { exactly, skippingWeakRows } from './graph/sparse-gradient.ts';
 import { input, type Tensor } from './graph/tensor.ts';
 import type { Adapter } from './lora.ts';
+import { stacked } from './matrix.ts';
 import { pack, type Pack } from './packing.ts';
 
 /** A context and what the model wrote, or should write, after it. Neither is empty. */
@@ -21,13 +23,6 @@ export interface LossTerm extends Turn {
   anchor?: { weight: number; features: readonly Float32Array[] };
 }
 
-export interface Reading {
-  /** Last hidden states at the prompt's last token and at each of the output's tokens. */
-  features: Float32Array[];
-  /** For each of the output's tokens; empty unless asked for. */
-  logprobs: number[];
-}
-
 export interface Gradient {
   gradient: Float32Array;
   loss: number;
@@ -37,85 +32,52 @@ export interface Gradient {
   tokens: number;
 }
 
-/** A turn's place in a pack. `rows[i]` predicts the output's token i. */
-interface Placed<Item> {
-  index: number;
-  turn: Item;
-  rows: number[];
+/** An output's last token predicts nothing. Filler after a very short turn gives each band of attention a row. */
+function sequenceOf({ prompt, output }: Turn): number[] {
+  const sequence = [...prompt, ...output.slice(0, -1)];
+  while (sequence.length < BANDS) sequence.push(0);
+  return sequence;
 }
 
-/** Runs turns as packed prefix trees. Logits exist only at rows that need them. */
+interface TrainerOptions {
+  /** See `skippingWeakRows`. Absent or 0, gradients are exact. */
+  gradientFloor?: number;
+  passTokens?: number;
+}
+
+/** Differentiates losses over packed prefix trees. Logits exist only at rows that need them. */
 export class Trainer {
-  private readonly forward: Program<'features' | 'logprobs'>;
-  private readonly backward: Program<string>;
+  private readonly program: Program<string>;
 
   constructor(
     private readonly backbone: Backbone,
-    private readonly passTokens?: number,
+    private readonly options: TrainerOptions = {},
   ) {
     const { network, config, layout } = backbone;
-    const body = network.body(treeAttention(config));
-    const distribution = (features: Tensor): Tensor => logSoftmax(network.logits(features));
-    const logprobs = pick(distribution(network.features(body, 'scored')), input('targets', ['scored', 1], 'int32'));
-    this.forward = backbone.compile(() => ({ features: network.features(body, 'read'), logprobs }));
-    this.backward = backbone.compile(() => {
-      const policy = distribution(network.features(body, 'anchored'));
+    const build = (): Record<string, Tensor> => {
+      const { gradientFloor } = options;
+      const rowWise = gradientFloor ? skippingWeakRows(gradientFloor, new Set(layout.inputs.values())) : exactly;
+      const features = network.features(treeAttention(config), input('scored', ['scored'], 'int32'), rowWise);
+      const distribution = (x: Tensor): Tensor => logSoftmax(network.logits(x));
+      const logprobs = pick(
+        logSoftmax(rowWise(features, (row) => network.logits(row))),
+        input('targets', ['scored', 1], 'int32'),
+      );
+      const policy = distribution(rows(features, input('anchored', ['anchored'], 'int32')));
       const kl = sum(mul(exp(policy), sub(policy, distribution(input('reference', ['anchored', config.width])))));
       const weighted = (values: Tensor, name: string): Tensor => total(mul(values, input(name, values.shape)));
       const loss = add(mul(weighted(logprobs, 'weights'), -1), weighted(kl, 'anchorWeights'));
       return { loss, kl: total(kl), ...gradientOutputs(loss, layout) };
-    });
-  }
-
-  /** A forward pass. Log-probabilities cost a pass through the vocabulary, so `scores` picks the turns that get them. */
-  async read(
-    adapter: Adapter,
-    turns: readonly Turn[],
-    scores: (index: number) => boolean = () => false,
-  ): Promise<Reading[]> {
-    const { width } = this.backbone.config;
-    const readings: Reading[] = [];
-    const sequences = turns.map(({ prompt, output }) => [...prompt, ...output]);
-    for (const tree of pack(sequences, this.passTokens)) {
-      const placed = place(tree, turns);
-      const read = Int32Array.from(placed.flatMap(({ rows }) => rows));
-      const scored = placed.filter(({ index }) => scores(index));
-      const results = await this.run(this.forward, adapter, tree, scored, { read }, { read: read.length });
-      let [row, token] = [0, 0];
-      for (const { index, turn, rows } of placed) {
-        readings[index] = {
-          features: rows.map(() => results.features.slice(row * width, ++row * width)),
-          logprobs: scores(index) ? turn.output.map(() => results.logprobs[token++]) : [],
-        };
-      }
-    }
-    return readings;
+    };
+    this.program = backbone.compile(build, { prepack: false });
   }
 
   /** The sum of the terms' losses, and its gradient for the adapter. */
   async gradient(adapter: Adapter, terms: readonly LossTerm[]): Promise<Gradient> {
-    const { layout, config } = this.backbone;
+    const { layout } = this.backbone;
     const result = { gradient: new Float32Array(layout.size), loss: 0, kl: 0, tokens: 0 };
-    // An output's last token predicts nothing.
-    const sequences = terms.map(({ prompt, output }) => [...prompt, ...output.slice(0, -1)]);
-    for (const tree of pack(sequences, this.passTokens)) {
-      const placed = place(tree, terms);
-      const anchors = placed.flatMap(({ turn: { anchor }, rows }) =>
-        anchor ? rows.map((row, token) => ({ row, weight: anchor.weight, features: anchor.features[token] })) : [],
-      );
-      const reference = new Float32Array(anchors.length * config.width);
-      for (const [index, { features }] of anchors.entries()) reference.set(features, index * config.width);
-      const feeds = {
-        weights: Float32Array.from(
-          placed.flatMap(({ turn: { output, weight } }) =>
-            typeof weight === 'number' ? output.map(() => weight) : weight,
-          ),
-        ),
-        anchored: Int32Array.from(anchors, ({ row }) => row),
-        anchorWeights: Float32Array.from(anchors, ({ weight }) => weight),
-        reference,
-      };
-      const outputs = await this.run(this.backward, adapter, tree, placed, feeds, { anchored: anchors.length });
+    for (const tree of pack(terms.map(sequenceOf), this.options.passTokens)) {
+      const outputs = await this.pass(adapter, tree, terms);
       accumulate(result.gradient, layout, outputs);
       result.loss += outputs.loss[0];
       result.kl += outputs.kl[0];
@@ -124,39 +86,38 @@ export class Trainer {
     return result;
   }
 
-  /** Frees the backward pass's memory, which is most of a run's, for when a long evaluation takes over. */
+  /** Frees the weights and the working memory, which is most of a run's, for when a long evaluation takes over. */
   release(): Promise<void> {
-    return this.backward.release();
+    return this.program.release();
   }
 
-  private run<Output extends string>(
-    program: Program<Output>,
-    adapter: Adapter,
-    tree: Pack,
-    scored: readonly Placed<Turn>[],
-    feeds: Feeds,
-    sizes: Record<string, number>,
-  ): Promise<Record<Output, Float32Array>> {
+  private pass(adapter: Adapter, tree: Pack, terms: readonly LossTerm[]): Promise<Record<string, Float32Array>> {
     const { network, layout, config } = this.backbone;
-    const targets = Int32Array.from(scored.flatMap(({ turn }) => turn.output));
-    return program(
+    // One for each token of an output, with the row that predicts it.
+    const scored = [...tree.paths].flatMap(([index, path]) => {
+      const { prompt, output, weight, anchor } = terms[index];
+      return output.map((target, token) => ({
+        target,
+        row: path[prompt.length - 1 + token],
+        weight: typeof weight === 'number' ? weight : weight[token],
+        anchor: anchor && { weight: anchor.weight, features: anchor.features[token] },
+      }));
+    });
+    const anchors = scored.flatMap(({ anchor }, place) => (anchor ? [{ ...anchor, place }] : []));
+    const attention = treeFeeds(tree.parents, config);
+    return this.program(
       {
-        ...feeds,
         ...layout.feeds(adapter),
         ...network.feeds(tree.tokens, tree.positions),
-        mask: tree.mask(groupSize(config), config.attentionSpan),
-        scored: Int32Array.from(scored.flatMap(({ turn, rows }) => rows.slice(0, turn.output.length))),
-        targets,
+        ...attention.feeds,
+        scored: Int32Array.from(scored, ({ row }) => row),
+        targets: Int32Array.from(scored, ({ target }) => target),
+        weights: Float32Array.from(scored, ({ weight }) => weight),
+        anchored: Int32Array.from(anchors, ({ place }) => place),
+        anchorWeights: Float32Array.from(anchors, ({ weight }) => weight),
+        reference: stacked(anchors.map(({ features }) => features)),
       },
-      { ...sizes, tokens: tree.tokens.length, queries: tree.tokens.length * groupSize(config), scored: targets.length },
+      { ...attention.sizes, tokens: tree.tokens.length, scored: scored.length, anchored: anchors.length },
     );
   }
-}
-
-function place<Item extends Turn>(tree: Pack, turns: readonly Item[]): Placed<Item>[] {
-  return [...tree.paths].map(([index, path]) => ({
-    index,
-    turn: turns[index],
-    rows: path.slice(turns[index].prompt.length - 1),
-  }));
 }

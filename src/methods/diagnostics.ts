@@ -16,6 +16,17 @@ export async function expertEpisode(benchmark: Benchmark, task: Task): Promise<E
   }
 }
 
+const countedSteps = new WeakMap<Task, number | undefined>();
+
+/** The length of that episode. Every stage is evaluated on the same tasks, so each is played only once. */
+export async function expertSteps(benchmark: Benchmark, task: Task): Promise<number | undefined> {
+  if (!countedSteps.has(task)) {
+    const solution = await expertEpisode(benchmark, task);
+    countedSteps.set(task, solution && stepsOf(solution).length);
+  }
+  return countedSteps.get(task);
+}
+
 /** The mean score after each step. An episode that has ended keeps its last. */
 export function progressByStep(rollouts: readonly Episode[]): number[] {
   const scores = rollouts.map((rollout) => stepsOf(rollout).map(({ score }) => Math.max(0, score)));

@@ -4,9 +4,9 @@ import type { AgentStage } from '../contract/experiment.ts';
 import type { Progress, Score } from '../contract/journal.ts';
 import { isOracle, keepsBest } from '../contract/stages.ts';
 import type { Checkpoint } from './adapters.ts';
-import { blameFor, expertEpisode, progressByStep } from './diagnostics.ts';
+import { blameFor, expertSteps, progressByStep } from './diagnostics.ts';
 import { mean, sum } from './numbers.ts';
-import { measure, rollOut, stepsOf, type Player } from './rollouts.ts';
+import { measure, rollOut, type Player } from './rollouts.ts';
 import type { Session } from './session.ts';
 
 export interface EvaluationRequest {
@@ -60,9 +60,8 @@ export function evaluate(session: Session, { player, inputs }: Candidate, reques
     for (const rollout of rollouts) {
       const { taskId, score } = rollout;
       const task = byId.get(taskId) as Task;
-      const solution = await expertEpisode(benchmark, task);
       const blame = followsSubgoals ? await blameFor(benchmark, task, rollout, experiment.agent) : undefined;
-      scores.push({ taskId, score, expertSteps: solution && stepsOf(solution).length, blame });
+      scores.push({ taskId, score, expertSteps: await expertSteps(benchmark, task), blame });
       session.checkpoints.pause();
     }
     const { invalidRate, loopRate } = measure(rollouts);

@@ -7,12 +7,13 @@ import { epochs } from './batches.ts';
 import { Learner } from './learner.ts';
 import { groupAdvantages, grpoLoss, type Sampled } from './objectives.ts';
 import { playRound } from './online.ts';
+import { Reference } from './reference.ts';
 import type { Validation } from './validation.ts';
 import type { Workbench } from './workbench.ts';
 
 /** Each rollout's actions, with their advantage and the log-probabilities under which they were sampled. */
 async function judgeRound(
-  { contexts, trainer }: Workbench,
+  { contexts, decoder }: Workbench,
   policy: Adapter,
   rollouts: Rollout[],
 ): Promise<Sampled[][]> {
@@ -20,7 +21,7 @@ async function judgeRound(
   const judged: Sampled[][] = [];
   for (const [index, { segments }] of rollouts.entries()) {
     const turns = contexts.turns(segments[0]);
-    const readings = await trainer.read(policy, turns, () => true);
+    const readings = await decoder.readAfresh(policy, turns, () => true);
     judged.push(
       turns.map((turn, step) => ({ ...turn, advantage: advantages[index], before: readings[step].logprobs })),
     );
@@ -33,7 +34,7 @@ export async function trainGrpo(
   validation: Validation,
   trainingTasks: readonly Task[],
 ): Promise<void> {
-  const { checkpoints, experiment, trainer } = bench;
+  const { checkpoints, experiment, decoder } = bench;
   const { grpo, seed } = experiment;
   const { rounds, updatesPerRound, learningRate } = experiment.online;
   const start = await bench.agent('warmup');
@@ -42,6 +43,7 @@ export async function trainGrpo(
 
   await bench.shared('online', { inputs, adapters: adapterNames(experiment, 'online') }, async () => {
     const learner = new Learner(bench, 'online', rounds * updatesPerRound, start);
+    const reference = new Reference(decoder, start.executor);
     const held = checkpoints.keep('online', 'round', () => ({ episodes: [] as Sampled[][] }));
     await validation.check('online', learner);
     await checkpoints.repeat('online rounds', rounds, async (round) => {
@@ -55,10 +57,10 @@ export async function trainGrpo(
       const count = Math.ceil(held.episodes.length / updatesPerRound);
       const batches = epochs(held.episodes, seed, 'grpo', round);
       await checkpoints.repeat(`online updates ${round}`, updatesPerRound, async (update) => {
-        const actions = batches(update * count, count).flat();
-        const now = await trainer.read(learner.agent.executor, actions, () => true);
-        const reference = await trainer.read(start.executor, actions);
-        const { terms, clippedShare } = grpoLoss(actions, now, reference, grpo);
+        const episodes = batches(update * count, count);
+        const actions = episodes.flat();
+        const now = await decoder.readAfresh(learner.agent.executor, actions, () => true);
+        const { terms, clippedShare } = grpoLoss(actions, now, await reference.read(episodes, (own) => own), grpo);
         await learner.update({ executor: terms }, { clippedShare });
       });
       await validation.check('online', learner);

@@ -1,7 +1,8 @@
 // The actor's losses, in the paper's names. A term is −weight · log π(output), where log π sums over the output's tokens,
 // and each loss is divided by its batch's number of action tokens.
 import type { Experiment } from '../contract/experiment.ts';
-import type { LossTerm, Reading, Turn } from '../engine/trainer.ts';
+import type { Reading } from '../engine/decoding/decoder.ts';
+import type { LossTerm, Turn } from '../engine/trainer.ts';
 import { mean, sum } from './numbers.ts';
 
 const MAX_WEIGHT = 20;

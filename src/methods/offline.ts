@@ -1,4 +1,5 @@
 import { seedOf } from '../contract/random.ts';
+import type { Reading } from '../engine/decoding/decoder.ts';
 import { UNTRUNCATED } from '../engine/decoding/sampling.ts';
 import { compareSequences } from '../engine/packing.ts';
 import type { Turn } from '../engine/trainer.ts';
@@ -15,6 +16,8 @@ interface Batch {
   turns: Turn[];
   /** The â that differ from their action a, which is `turns[source]`. Where â = a the policy-anchored term is zero. */
   sampled: (Turn & { source: number })[];
+  /** Of the turns, and then of the sampled actions. */
+  readings: Reading[];
 }
 
 async function drawBatch(rl: Reinforcement, learner: Learner, pupil: Pupil): Promise<Batch> {
@@ -29,25 +32,20 @@ async function drawBatch(rl: Reinforcement, learner: Learner, pupil: Pupil): Pro
     sampling: UNTRUNCATED,
     seed: seedOf(seed, 'alternative', learner.steps, index),
   }));
-  const sampled = (await decoder.generate(learner.agent[pupil.role], requests))
+  // One pass serves the critic and the sampling: while â follows a, its tokens are found in the cache.
+  const adapter = learner.agent[pupil.role];
+  decoder.release();
+  const readings = await decoder.read(adapter, turns);
+  const sampled = (await decoder.generate(adapter, requests))
     .map(({ tokens }, source) => ({ prompt: turns[source].prompt, output: tokens, source }))
     .filter(({ output, source }) => compareSequences(output, turns[source].output) !== 0);
+  readings.push(...(await decoder.read(adapter, sampled, () => true)));
   decoder.release();
-  return { rows, turns, sampled };
+  return { rows, turns, sampled, readings };
 }
 
-async function lessonOf(
-  rl: Reinforcement,
-  learner: Learner,
-  pupil: Pupil,
-  { rows, turns, sampled }: Batch,
-): Promise<Lesson> {
-  const { trainer, experiment } = rl.bench;
-  const readings = await trainer.read(
-    learner.agent[pupil.role],
-    [...turns, ...sampled],
-    (index) => index >= turns.length,
-  );
+async function lessonOf(rl: Reinforcement, pupil: Pupil, { rows, turns, sampled, readings }: Batch): Promise<Lesson> {
+  const { experiment } = rl.bench;
   const { actions, metrics } = await pupil.judge(turns, transitionsOf(rows, readings), experiment.offline.beta);
   const q = await pupil.q(readings.map(lastFeatures));
   const alternatives = sampled.map((turn, index) => ({
@@ -59,6 +57,13 @@ async function lessonOf(
   return { terms, metrics: { ...metrics, anchoredShare: (terms.length - turns.length) / turns.length } };
 }
 
+export async function updateOffline(rl: Reinforcement, learner: Learner): Promise<void> {
+  // Sampling may pause the run, so all of it comes before any critic changes.
+  const batches = new Map<Pupil, Batch>();
+  for (const pupil of rl.pupilsOf('offline')) batches.set(pupil, await drawBatch(rl, learner, pupil));
+  await rl.update('offline', learner, (pupil) => lessonOf(rl, pupil, batches.get(pupil) as Batch));
+}
+
 /** Advantage-weighted imitation of the demonstrations, mistakes included, with the policy-anchored term. */
 export async function trainOffline(rl: Reinforcement): Promise<void> {
   const { bench } = rl;
@@ -66,10 +71,7 @@ export async function trainOffline(rl: Reinforcement): Promise<void> {
   await rl.stage('offline', { start: await bench.agent('warmup'), updates }, (learner) =>
     bench.checkpoints.repeat('offline updates', updates, async (step) => {
       if (step % validateEvery === 0) await rl.validate('offline', learner);
-      // Sampling may pause the run, so all of it comes before any critic changes.
-      const batches = new Map<Pupil, Batch>();
-      for (const pupil of rl.pupilsOf('offline')) batches.set(pupil, await drawBatch(rl, learner, pupil));
-      await rl.update('offline', learner, (pupil) => lessonOf(rl, learner, pupil, batches.get(pupil) as Batch));
+      await updateOffline(rl, learner);
     }),
   );
 }

@@ -2,12 +2,12 @@ import type { Task } from '../contract/benchmark.ts';
 import type { Rollout } from '../contract/episode.ts';
 import type { Role } from '../contract/experiment.ts';
 import { Random } from '../contract/random.ts';
-import type { Agent } from './adapters.ts';
 import { tunedPlayer } from './agent.ts';
 import { epochs } from './batches.ts';
 import type { Learner } from './learner.ts';
 import { onlineLoss } from './objectives.ts';
 import type { Pupil } from './pupil.ts';
+import { Reference } from './reference.ts';
 import type { Lesson, Reinforcement } from './reinforcement.ts';
 import type { RewardedSegment } from './rewards.ts';
 import { measure, rollOut, stepsOf } from './rollouts.ts';
@@ -43,22 +43,25 @@ async function lessonOf(
   rl: Reinforcement,
   learner: Learner,
   pupil: Pupil,
-  reference: Agent,
+  reference: Reference,
   buffer: readonly RewardedSegment[],
 ): Promise<Lesson> {
-  const { contexts, trainer, experiment } = rl.bench;
+  const { contexts, experiment } = rl.bench;
   const { online, seed } = experiment;
   const count = rl.batchSize('online', pupil.role);
   const offlineCount = Math.round(count * online.offlineShare);
   const random = new Random(seed, 'online batch', learner.steps);
   const rows = [
     ...Array.from({ length: count - offlineCount }, () => random.pick(buffer)),
-    ...pupil.offlineData('online')(learner.steps * offlineCount, offlineCount),
+    // Copies, so that the reference keeps readings for the buffer alone, which is bounded.
+    ...pupil
+      .offlineData('online')(learner.steps * offlineCount, offlineCount)
+      .map((row) => ({ ...row })),
   ];
   const turns = rows.flatMap((row) => contexts.turns(row));
   const transitions = await readTransitions(rl.bench, learner.agent[pupil.role], rows);
   const { actions, metrics } = await pupil.judge(turns, transitions, 1 / online.alpha);
-  const anchors = (await trainer.read(reference[pupil.role], turns)).map(({ features }) => features);
+  const anchors = (await reference.read(rows, (row) => contexts.turns(row))).map(({ features }) => features);
   return { terms: onlineLoss(actions, anchors, online), metrics };
 }
 
@@ -68,9 +71,13 @@ export async function trainOnline(rl: Reinforcement, trainingTasks: readonly Tas
   const { checkpoints, experiment } = bench;
   const { rounds, episodesPerRound, updatesPerRound, bufferSegments } = experiment.online;
   const tasks = epochs(trainingTasks, experiment.seed, 'online tasks');
-  const reference = await bench.agent('offline');
+  const start = await bench.agent('offline');
+  const references = {
+    planner: new Reference(bench.decoder, start.planner),
+    executor: new Reference(bench.decoder, start.executor),
+  };
   const pupils = rl.pupilsOf('online');
-  const plan = { start: reference, updates: rounds * updatesPerRound, more: tasks(0, rounds * episodesPerRound) };
+  const plan = { start, updates: rounds * updatesPerRound, more: tasks(0, rounds * episodesPerRound) };
 
   await rl.stage('online', plan, (learner) => {
     const buffers = checkpoints.keep<Record<Role, RewardedSegment[]>>('online', 'buffers', () => ({
@@ -86,7 +93,9 @@ export async function trainOnline(rl: Reinforcement, trainingTasks: readonly Tas
         await playRound(bench, learner, { round, tasks: tasks(round * episodesPerRound, episodesPerRound) }, store);
       }
       await checkpoints.repeat(`online updates ${round}`, updatesPerRound, () =>
-        rl.update('online', learner, (pupil) => lessonOf(rl, learner, pupil, reference, buffers[pupil.role])),
+        rl.update('online', learner, (pupil) =>
+          lessonOf(rl, learner, pupil, references[pupil.role], buffers[pupil.role]),
+        ),
       );
       await rl.validate('online', learner);
     });

@@ -37,7 +37,8 @@ export class Pupil {
     const { critic, seed, reward } = bench.experiment;
     this.criticName = `${role}'s critic`;
     this.critic = new Critic(bench.backbone.config.width, critic);
-    this.dataStamp = digest([corpus.stamp, reward, episodes.map(({ segments }) => digest(segments))]);
+    const own = episodes === corpus.demonstrations ? [] : episodes.map(({ segments }) => digest(segments));
+    this.dataStamp = digest([corpus.stamp, reward, own]);
     const { training, heldOut } = holdOut(corpus.rowsOf(role, episodes));
     this.training = training;
     // Rows with a refused step come first, as the AUC needs both kinds of action.

@@ -45,7 +45,7 @@ export interface Played {
   faults: Evaluation['faults'];
 }
 
-const NO_DECODER = { generate: () => Promise.reject(new Error('This agent has no local model')) };
+const NO_DECODER = { room: Infinity, generate: () => Promise.reject(new Error('This agent has no local model')) };
 
 async function playTask(session: Session, plan: RolloutPlan, index: number, generate: Generate): Promise<Rollout> {
   const task = plan.tasks[index];

@@ -5,7 +5,7 @@ import type { Journal, LogMark } from '../contract/journal.ts';
 import type { Checkpoints } from './checkpoints.ts';
 
 /** Raise it with any change to what a stage computes, so that earlier results are not taken for the new ones. */
-const METHODS_VERSION = 1;
+const METHODS_VERSION = 2;
 
 export interface Job {
   experiment: Experiment;

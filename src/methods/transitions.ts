@@ -1,5 +1,5 @@
 import type { Adapter } from '../engine/lora.ts';
-import type { Reading } from '../engine/trainer.ts';
+import type { Reading } from '../engine/decoding/decoder.ts';
 import type { Transition } from './critic.ts';
 import type { RewardedSegment } from './rewards.ts';
 import type { Workbench } from './workbench.ts';
@@ -24,5 +24,5 @@ export async function readTransitions(
   segments: readonly RewardedSegment[],
 ): Promise<Transition[]> {
   const turns = segments.flatMap((segment) => bench.contexts.turns(segment));
-  return transitionsOf(segments, await bench.trainer.read(adapter, turns));
+  return transitionsOf(segments, await bench.decoder.readAfresh(adapter, turns));
 }

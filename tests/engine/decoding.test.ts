@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/contract/random.ts';
-import { Decoder, type Request } from '../../src/engine/decoding/decoder.ts';
-import { draft } from '../../src/engine/decoding/draft.ts';
+import { Decoder, type Generation, type Request } from '../../src/engine/decoding/decoder.ts';
+import { Drafter } from '../../src/engine/decoding/draft.ts';
 import { runInLockstep, type Job } from '../../src/engine/decoding/lockstep.ts';
 import { PrefixCache } from '../../src/engine/decoding/prefix-cache.ts';
 import { sample, UNTRUNCATED, type Sampling } from '../../src/engine/decoding/sampling.ts';
-import { Trainer } from '../../src/engine/trainer.ts';
+import { Stepper } from '../../src/engine/decoding/stepper.ts';
 import { openFixture } from './helpers.ts';
 
 const EOS = 2;
@@ -15,21 +15,15 @@ const text = (length: number) => Array.from({ length }, () => random.below(40));
 
 describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
   const { backbone, adapter } = await openFixture(family);
-  const trainer = new Trainer(backbone);
+  const stepper = new Stepper(backbone);
 
-  /** No cache, no batch and no draft: each token's distribution comes from a whole pass of the training graph. */
+  /** No cache, no batch and no draft: each token's distribution comes from a pass over the whole text. */
   async function uncached(weights: Float32Array, { prompt, maxTokens, sampling, seed }: Request) {
     const [output, draws]: [number[], Random] = [[], new Random(seed)];
     while (output.length < maxTokens && output.at(-1) !== EOS) {
-      const turns = Array.from({ length: 40 }, (_, token) => ({ prompt: [...prompt, ...output], output: [token] }));
-      const readings = await trainer.read(weights, turns, () => true);
-      output.push(
-        sample(
-          Float32Array.from(readings, ({ logprobs }) => logprobs[0]),
-          sampling,
-          draws.float(),
-        ),
-      );
+      const [entries] = await stepper.step(weights, [{ owner: output, past: [], tokens: [...prompt, ...output] }]);
+      const [logits] = await stepper.logits(entries.slice(-1));
+      output.push(sample(logits, sampling, draws.float()));
     }
     return output;
   }
@@ -51,6 +45,29 @@ describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
         expect(generations[index].tokens).toEqual(await uncached(weights, request));
       prompts = prompts.map((prompt, index) => [...prompt, ...generations[index].tokens, ...text(index)]);
     }
+  });
+
+  it("is not misled by another adapter's answer to the same request", async () => {
+    const decoder = new Decoder(backbone, -1);
+    const request = { prompt: text(20), maxTokens: 30, sampling: UNTRUNCATED, seed: 1 };
+    const near = adapter.map((value) => 0.9 * value);
+    const [[first], [second]] = [await decoder.generate(adapter, [request]), await decoder.generate(near, [request])];
+    expect(second.tokens).not.toEqual(first.tokens);
+    expect(second.tokens).toEqual((await new Decoder(backbone, -1).generate(near, [request]))[0].tokens);
+  });
+
+  it('serves more sequences than it has slots, and computes twins once', async () => {
+    const prompts = Array.from({ length: 70 }, (_, index) => text(10 + index));
+    const requests = [...prompts, prompts[5]].map((prompt, seed) => ({
+      prompt,
+      seed,
+      maxTokens: 3,
+      sampling: UNTRUNCATED,
+    }));
+    const generations = await new Decoder(backbone, EOS).generate(adapter, requests);
+    for (const [index, request] of requests.entries())
+      expect(generations[index].tokens).toEqual(await uncached(adapter, request));
+    expect(generations[70].computed).toBeLessThanOrEqual(3);
   });
 
   it('computes only what follows a known prefix', async () => {
@@ -86,10 +103,18 @@ describe('sampling', () => {
   });
 });
 
-it('drafts what followed the longest earlier match, and less of it in a larger batch', () => {
-  const tokens = [1, 2, 3, 4, 5, 6, 9, 2, 7, 1, 2];
-  expect([3, 9, 10].map((sequences) => draft(tokens, sequences))).toEqual([[3, 4, 5], [3], []]);
-  expect(draft([1, 2, 3], 1)).toEqual([]);
+describe('the drafter', () => {
+  it('copies what followed the longest earlier match, as far as that is likely enough', () => {
+    const tokens = [1, 2, 3, 4, 5, 6, 9, 2, 7, 1, 2];
+    expect([0.35, 0.6, 0.7].map((least) => new Drafter().draft(tokens, 9, least))).toEqual([[3, 4, 5], [3], []]);
+    expect(new Drafter().draft([1, 2, 3], 9, 0)).toEqual([]);
+  });
+
+  it('learns what outputs put in place of a copy', () => {
+    const drafter = new Drafter();
+    for (let item = 10; item < 20; item++) drafter.learn([item, 1, 2, item, 1, 8, 9], 3);
+    expect(drafter.draft([30, 1, 2, 30], 9, 0.6)).toEqual([1, 8, 9]);
+  });
 });
 
 it('forgets the least recently used prefixes', () => {
@@ -109,36 +134,52 @@ it('forgets the least recently used prefixes', () => {
 describe('lockstep', () => {
   const adapter = new Float32Array(1);
   const request = (seed: number) => ({ prompt: [1], maxTokens: 1, sampling: UNTRUNCATED, seed });
-  const recorder = (batches: number[][]) => ({
-    generate: (_: Float32Array, requests: readonly Request[]) => {
+  const recorder = (batches: number[][], room = Infinity) => ({
+    room,
+    generate: (
+      _: Float32Array,
+      requests: readonly Request[],
+      onAnswer?: (index: number, answer: Generation) => void,
+    ) => {
       batches.push(requests.map(({ seed }) => seed));
-      return Promise.resolve(requests.map(() => ({ tokens: [], computed: 0 })));
+      for (const index of requests.keys()) onAnswer?.(index, { tokens: [], computed: 0 });
+      return Promise.resolve([]);
     },
   });
+  const jobsOf = (counts: number[], delays: number[] = []) =>
+    counts.map((calls, job): Job => async (generate) => {
+      for (let call = 0; call < calls; call++) {
+        await generate(adapter, request(job));
+        if (delays[job]) await sleep(delays[job]);
+      }
+    });
 
   it.each([[[0, 0, 0, 0]], [[9, 4, 0, 2]]])('makes the same batches when environments take %j ms', async (delays) => {
     const batches: number[][] = [];
-    const jobs = [2, 1, 3, 1].map((calls, job): Job => async (generate) => {
-      for (let call = 0; call < calls; call++) {
-        await generate(adapter, request(job));
-        await sleep(delays[job]);
-      }
-    });
-    await runInLockstep(recorder(batches), jobs, 3);
+    await runInLockstep(recorder(batches), jobsOf([2, 1, 3, 1], delays), 3);
     expect(batches).toEqual([[0, 1, 2], [0, 2, 3], [2]]);
   });
 
   it('starts more jobs only once few enough are left', async () => {
     const batches: number[][] = [];
-    const jobs = [1, 2, 3, 1, 1].map((calls, job): Job => async (generate) => {
-      for (let call = 0; call < calls; call++) await generate(adapter, request(job));
-    });
-    await runInLockstep(recorder(batches), jobs, 3, 1);
+    await runInLockstep(recorder(batches), jobsOf([1, 2, 3, 1, 1]), 3, 1);
     expect(batches).toEqual([
       [0, 1, 2],
       [1, 2],
       [2, 3, 4],
     ]);
+  });
+
+  it.each([[[0, 0]], [[0, 9]]])('starts the same wave when its last jobs end after %j ms', async (delays) => {
+    const batches: number[][] = [];
+    await runInLockstep(recorder(batches), jobsOf([1, 1, 1, 1, 1], delays), 2, 1);
+    expect(batches).toEqual([[0, 1], [2, 3], [4]]);
+  });
+
+  it("holds later jobs back while the earlier ones' contexts fill the decoder's room", async () => {
+    const batches: number[][] = [];
+    await runInLockstep(recorder(batches, 2), jobsOf([2, 1, 2]), 3);
+    expect(batches).toEqual([[0, 1], [0, 2], [2]]);
   });
 
   it('winds up every job before it throws', async () => {

@@ -23,13 +23,10 @@ describe.each(['llama', 'smollm2', 'mistral', 'qwen2'])('%s against PyTorch and 
     const stepper = new Stepper(backbone);
     const [past, logits]: [Float32Array[], number[]] = [[], []];
     for (const size of sizes) {
-      const [result] = await stepper.step(
-        adapter,
-        [{ past, tokens: tokens.slice(past.length, past.length + size) }],
-        true,
-      );
-      past.push(...result.entries);
-      logits.push(...result.logits.flatMap((row) => [...row]));
+      const chunk = { owner: past, past, tokens: tokens.slice(past.length, past.length + size) };
+      const [entries] = await stepper.step(adapter, [chunk]);
+      past.push(...entries);
+      logits.push(...(await stepper.logits(entries)).flatMap((row) => [...row]));
     }
     expect(relativeError(logits, expected.logits)).toBeLessThan(1e-4);
   });

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/contract/random.ts';
+import { Decoder } from '../../src/engine/decoding/decoder.ts';
 import { Stepper } from '../../src/engine/decoding/stepper.ts';
 import { adamStep, newAdamState, schedule } from '../../src/engine/optimizer.ts';
 import { pack } from '../../src/engine/packing.ts';
@@ -21,15 +22,16 @@ describe.each(['smollm2', 'mistral'])('on %s, packed equals unpacked', async (fa
   const { backbone, adapter } = await openFixture(family);
 
   it.each([8, 1000])('in passes of %i tokens', async (passTokens) => {
-    const trainer = new Trainer(backbone, passTokens);
+    const trainer = new Trainer(backbone, { passTokens });
     const packed = await trainer.gradient(adapter, TERMS);
-    const readings = await trainer.read(adapter, TERMS, () => true);
+    const decoder = new Decoder(backbone, -1);
+    const readings = await decoder.read(adapter, TERMS, () => true);
     const sum = new Float32Array(adapter.length);
     let [loss, tokens] = [0, 0];
     for (const [index, term] of TERMS.entries()) {
       const alone = await trainer.gradient(adapter, [term]);
       for (const [entry, value] of alone.gradient.entries()) sum[entry] += value;
-      const [reading] = await trainer.read(adapter, [term], () => true);
+      const [reading] = await decoder.readAfresh(adapter, [term], () => true);
       expect(relativeError(readings[index].logprobs, reading.logprobs)).toBeLessThan(1e-5);
       expect(readings[index].features).toHaveLength(term.output.length + 1);
       const flat = (rows: Float32Array[]) => rows.flatMap((row) => [...row]);
@@ -41,6 +43,15 @@ describe.each(['smollm2', 'mistral'])('on %s, packed equals unpacked', async (fa
     expect(packed.loss).toBeCloseTo(loss, 3);
     expect(packed.tokens).toBeLessThan(tokens * 0.7);
   });
+});
+
+it.each([1, 3])('differentiates a pack of only %i tokens, fewer than attention has bands', async (length) => {
+  const { backbone, adapter } = await openFixture('llama');
+  const term = { prompt: stem.slice(0, 1), output: stem.slice(1, 1 + length), weight: 1 };
+  const silent = { prompt: stem.slice(0, 9), output: reply, weight: 0 };
+  const trainer = new Trainer(backbone);
+  const [alone, among] = [await trainer.gradient(adapter, [term]), await trainer.gradient(adapter, [term, silent])];
+  expect(relativeError(alone.gradient, among.gradient)).toBeLessThan(1e-4);
 });
 
 it('computes a shared prefix once, and never splits a growing context', () => {
@@ -60,7 +71,7 @@ describe('the KL term', async () => {
   const trainer = new Trainer(backbone);
   const turn = { prompt: stem, output: reply, weight: 0 };
   const anchoredTo = async (reference: Float32Array) => {
-    const [{ features }] = await trainer.read(reference, [turn]);
+    const [{ features }] = await new Decoder(backbone, -1).read(reference, [turn]);
     return [{ ...turn, anchor: { weight: 0.5, features } }];
   };
 
@@ -71,7 +82,9 @@ describe('the KL term', async () => {
   it('is exact over the vocabulary, and its gradient is its slope', async () => {
     const reference = adapter.map((value) => value / 2);
     const distributions = async (weights: Float32Array) => {
-      const [{ logits }] = await new Stepper(backbone).step(weights, [{ past: [], tokens: [...stem, ...reply] }], true);
+      const stepper = new Stepper(backbone);
+      const [entries] = await stepper.step(weights, [{ owner: stem, past: [], tokens: [...stem, ...reply] }]);
+      const logits = await stepper.logits(entries);
       return logits.slice(stem.length - 1, -1).flatMap((row) => {
         const masses = [...row].map(Math.exp);
         return masses.map((mass) => mass / masses.reduce((a, b) => a + b));
@@ -96,6 +109,29 @@ describe('the KL term', async () => {
         )
       ).loss;
     expect(((await lossAt(0.003)) - (await lossAt(-0.003))) / 0.006 / norm).toBeCloseTo(1, 2);
+  });
+});
+
+describe('a gradient floor', async () => {
+  const { backbone, adapter } = await openFixture('qwen2');
+  const gradientAt = async (gradientFloor: number, terms = TERMS) =>
+    (await new Trainer(backbone, { gradientFloor }).gradient(adapter, terms)).gradient;
+  const exact = await gradientAt(0);
+
+  it('changes nothing when no row is under it', async () => {
+    expect(relativeError(await gradientAt(1e-12), exact)).toBeLessThan(1e-5);
+  });
+
+  it('leaves out weak rows, and keeps the direction', async () => {
+    const sparse = await gradientAt(0.05);
+    const dot = sparse.reduce((sum, value, index) => sum + value * exact[index], 0);
+    expect(relativeError(sparse, exact)).toBeGreaterThan(1e-3);
+    expect(dot / Math.hypot(...sparse) / Math.hypot(...exact)).toBeGreaterThan(0.97);
+  });
+
+  it('hides no divergence, and gives zero for no loss', async () => {
+    expect((await gradientAt(0.05, [{ ...TERMS[0], weight: NaN }])).some(Number.isNaN)).toBe(true);
+    expect((await gradientAt(0.05, [{ ...TERMS[0], weight: 0 }])).every((value) => value === 0)).toBe(true);
   });
 });
 

@@ -2,15 +2,21 @@ import { createHash } from 'node:crypto';
 import { Random } from '../../contract/random.ts';
 import type { Backbone } from '../backbone.ts';
 import type { Adapter } from '../lora.ts';
-import { compareSequences, sharedLength } from '../packing.ts';
-import { draft } from './draft.ts';
+import { sharedLength } from '../packing.ts';
+import type { Turn } from '../trainer.ts';
+import { Drafter } from './draft.ts';
+import { planPass, type Pending } from './passes.ts';
 import { PrefixCache, type Entry } from './prefix-cache.ts';
-import { sample, type Sampling } from './sampling.ts';
-import { HEADROOM, Stepper } from './stepper.ts';
+import { logProbability, sample, type Sampling } from './sampling.ts';
+import { Stepper } from './stepper.ts';
 
-const CACHE_BYTES = 2 ** 30;
-const COHORT_BYTES = 2 ** 29 * 0.75;
-const PREFILL_TOKENS = 256;
+const CACHE_BYTES = 1.5 * 2 ** 30;
+/** The rest of the cache is for what no episode needs now, and one may need again. */
+const LIVE_SHARE = 0.6;
+const MAX_ANSWERS = 100_000;
+const MAX_DRAFT = 16;
+/** Logits are large, so they are made for this many rows at a time. */
+const HEAD_ROWS = 128;
 
 export interface Request {
   prompt: readonly number[];
@@ -27,23 +33,36 @@ export interface Generation {
   computed: number;
 }
 
-/** A request under way. `entries` covers a prefix of `tokens`. */
-interface Sequence {
-  request: Request;
-  tokens: number[];
-  entries: Entry[];
-  random: Random;
-  computed: number;
+export interface Reading {
+  /** Last hidden states at the prompt's last token and at each of the output's tokens. */
+  features: Float32Array[];
+  /** For each of the output's tokens; empty unless asked for. */
+  logprobs: number[];
 }
 
-/** Generates for many prompts at once, reusing every prefix that it has computed. */
+interface Sequence extends Pending {
+  /** The entries that were computed for this sequence. */
+  own: Set<Entry>;
+}
+
+/** A request under way. */
+interface Writing extends Sequence {
+  request: Request;
+  random: Random;
+  /** The prompt, and what another adapter wrote for the same request. */
+  precedent: readonly number[];
+  finish(generation: Generation): void;
+}
+
+/** The model's forward pass for many sequences at once, which reuses every prefix that it has computed. */
 export class Decoder {
   private readonly stepper: Stepper;
   private readonly cache: PrefixCache;
-  /** The frozen planner gets the very same requests at each evaluation. */
-  private readonly answered = new WeakMap<Adapter, Map<string, Generation>>();
+  private readonly drafters = new Map<Adapter, Drafter>();
+  /** Each request's latest answer. Every evaluation asks a frozen planner the same, and an executor nearly so. */
+  private readonly answers = new Map<string, { adapter: WeakRef<Adapter>; generation: Generation }>();
 
-  /** `onStep` is called between passes through the model, and may throw to abandon the work. */
+  /** `onStep` is called between a generation's passes through the model, and may throw to abandon the work. */
   constructor(
     backbone: Backbone,
     private readonly eos: number,
@@ -53,108 +72,171 @@ export class Decoder {
     this.cache = new PrefixCache(CACHE_BYTES / (4 * this.stepper.entrySize));
   }
 
-  async generate(adapter: Adapter, requests: readonly Request[]): Promise<Generation[]> {
-    const answers = this.answered.get(adapter) ?? new Map<string, Generation>();
-    this.answered.set(adapter, answers);
-    const keys = requests.map((request) => createHash('sha1').update(JSON.stringify(request)).digest('base64'));
-    const open = new Map<string, Sequence>();
+  /** The tokens of context that callers may keep in use without pushing each other's out of the cache. */
+  get room(): number {
+    return LIVE_SHARE * this.cache.maxEntries;
+  }
+
+  /** `onAnswer` gets each generation as soon as it is whole. */
+  async generate(
+    adapter: Adapter,
+    requests: readonly Request[],
+    onAnswer?: (index: number, generation: Generation) => void,
+  ): Promise<Generation[]> {
+    const generations: Generation[] = [];
+    const open = new Set<Writing>();
+    if (this.answers.size > MAX_ANSWERS) this.answers.clear();
     requests.forEach((request, index) => {
-      if (answers.has(keys[index])) return;
-      const random = new Random(request.seed);
-      open.set(keys[index], { request, tokens: [...request.prompt], entries: [], random, computed: 1 });
+      const key = createHash('sha1').update(JSON.stringify(request)).digest('base64');
+      const earlier = this.answers.get(key);
+      const writing: Writing = {
+        ...newSequence(request.prompt),
+        request,
+        random: new Random(request.seed),
+        precedent: [...request.prompt, ...(earlier?.generation.tokens ?? [])],
+        finish: (generation) => {
+          open.delete(writing);
+          this.answers.set(key, { adapter: new WeakRef(adapter), generation });
+          generations[index] = generation;
+          onAnswer?.(index, generation);
+        },
+      };
+      if (earlier?.adapter.deref() === adapter) writing.finish(earlier.generation);
+      else open.add(writing);
     });
 
-    await this.prefill(adapter, [...open.values()]);
-    for (const cohort of this.cohorts([...open.values()])) await this.decode(adapter, cohort);
+    while (open.size > 0) {
+      const writings = [...open];
+      const ready = this.lookUp(adapter, writings);
+      if (ready.length > 0) await this.draw(adapter, ready);
+      else await this.compute(adapter, writings, (writing, least) => this.draft(adapter, writing, least));
+      this.onStep?.();
+    }
+    this.cache.trim();
+    return generations;
+  }
+
+  /**
+   * What the model makes of given turns. Log-probabilities cost a pass through the vocabulary, so `scores` picks the
+   * turns that get them. Their rounding depends on what the cache held.
+   */
+  async read(
+    adapter: Adapter,
+    turns: readonly Turn[],
+    scores: (index: number) => boolean = () => false,
+  ): Promise<Reading[]> {
+    const sequences = turns.map(({ prompt, output }) => newSequence([...prompt, ...output]));
+    for (let open = sequences; ;) {
+      const ready = new Set(this.lookUp(adapter, open));
+      open = open.filter((sequence) => !ready.has(sequence));
+      if (open.length === 0) break;
+      await this.compute(adapter, open, () => []);
+    }
     this.cache.trim();
 
-    for (const [key, { request, tokens, computed }] of open) {
-      answers.set(key, { tokens: tokens.slice(request.prompt.length), computed });
+    const entries = turns.map(({ prompt }, index) => sequences[index].past.slice(prompt.length - 1));
+    const readings = entries.map((own): Reading => ({
+      features: own.map((entry) => this.stepper.featuresOf(entry).slice()),
+      logprobs: [],
+    }));
+    const targets = turns.flatMap(({ output }, index) =>
+      scores(index) ? output.map((token, place) => ({ index, token, entry: entries[index][place] })) : [],
+    );
+    while (targets.length > 0) {
+      const part = targets.splice(0, HEAD_ROWS);
+      const logits = await this.stepper.logits(part.map(({ entry }) => entry));
+      part.forEach(({ index, token }, row) => readings[index].logprobs.push(logProbability(logits[row], token)));
     }
-    return keys.flatMap((key) => answers.get(key) ?? []);
+    return readings;
+  }
+
+  /** `read` from an empty cache, so that the result is the same to the last bit whatever came before. */
+  async readAfresh(...request: Parameters<Decoder['read']>): Promise<Reading[]> {
+    this.release();
+    const readings = await this.read(...request);
+    this.release();
+    return readings;
   }
 
   /** Frees the cache, for when training takes over. */
   release(): void {
     this.cache.clear();
-    this.stepper.release();
+    this.drafters.clear();
+    this.stepper.slots.release();
   }
 
-  /** Computes each prompt up to its last token. A prompt that begins another one takes that one's entries. */
-  private async prefill(adapter: Adapter, sequences: Sequence[]): Promise<void> {
-    const lookUp = (sequence: Sequence): void => {
-      sequence.entries = this.cache.lookUp(adapter, sequence.tokens.slice(0, -1));
-    };
-    const missing = ({ tokens, entries }: Sequence): number => tokens.length - 1 - entries.length;
-    sequences.sort((a, b) => compareSequences(a.tokens, b.tokens)).forEach(lookUp);
-    const leaves = sequences.filter(({ tokens }, index) => {
-      const next = sequences.at(index + 1);
-      return !next || sharedLength(tokens, next.tokens) < tokens.length;
+  /** Brings each sequence's past up to date, and gives those with every token computed. */
+  private lookUp<Item extends Sequence>(adapter: Adapter, sequences: readonly Item[]): Item[] {
+    for (const sequence of sequences) sequence.past = this.cache.lookUp(adapter, sequence.tokens);
+    return sequences.filter(({ past, tokens }) => past.length === tokens.length);
+  }
+
+  /** One pass, which adds to the cache some of the sequences' missing tokens and drafts of what follows them. */
+  private async compute<Item extends Sequence>(
+    adapter: Adapter,
+    sequences: readonly Item[],
+    draft: (sequence: Item, leastChance: number) => number[],
+  ): Promise<void> {
+    const chunks = planPass(sequences, (length) => this.stepper.slots.countFor(length), draft);
+    const results = await this.stepper.step(adapter, chunks);
+    chunks.forEach(({ owner, past, tokens }, index) => {
+      this.cache.store(adapter, [...owner.tokens.slice(0, past.length), ...tokens], [...past, ...results[index]]);
+      for (const entry of results[index]) owner.own.add(entry);
     });
-
-    // Passes are filled with chunks of like length, as attention pads them.
-    let waiting = leaves.filter(missing);
-    while (waiting.length > 0) {
-      waiting.sort((a, b) => missing(b) - missing(a));
-      const size = Math.min(missing(waiting[0]), PREFILL_TOKENS);
-      const [batch] = this.cohorts(waiting.slice(0, Math.round((1.5 * PREFILL_TOKENS) / size)));
-      const chunks = batch.map(({ tokens, entries }) => ({
-        past: entries,
-        tokens: tokens.slice(entries.length, Math.min(entries.length + size, tokens.length - 1)),
-      }));
-      const results = await this.stepper.step(adapter, chunks, false);
-      batch.forEach((sequence, slot) => {
-        this.cache.store(adapter, sequence.tokens, [...sequence.entries, ...results[slot].entries]);
-        sequence.computed += results[slot].entries.length;
-      });
-      waiting.forEach(lookUp);
-      waiting = waiting.filter(missing);
-      this.onStep?.();
-    }
-    sequences.forEach(lookUp);
   }
 
-  /** Groups of like length whose slots fit in memory, longest first. */
-  private cohorts(sequences: readonly Sequence[]): Sequence[][] {
-    const waiting = sequences.toSorted((a, b) => b.tokens.length - a.tokens.length);
-    const cohorts: Sequence[][] = [];
-    while (waiting.length > 0) {
-      const slotBytes = (waiting[0].tokens.length + HEADROOM) * this.stepper.entrySize * 4;
-      cohorts.push(waiting.splice(0, Math.max(1, Math.min(64, COHORT_BYTES / slotBytes))));
-    }
-    return cohorts;
+  private draft(adapter: Adapter, { tokens, precedent, request }: Writing, leastChance: number): number[] {
+    const count = Math.min(MAX_DRAFT, request.prompt.length + request.maxTokens - tokens.length - 1);
+    const followsPrecedent = precedent.length > tokens.length && sharedLength(tokens, precedent) === tokens.length;
+    const guesses = followsPrecedent
+      ? precedent.slice(tokens.length, tokens.length + count)
+      : this.drafterOf(adapter).draft(tokens, count, leastChance);
+    return guesses.includes(this.eos) ? guesses.slice(0, guesses.indexOf(this.eos)) : guesses;
   }
 
   /**
-   * Each step also feeds drafted tokens. Every token is still sampled from the model, with the draw it would have had
-   * anyway, and a draft only survives while it agrees: so drafting changes the speed and never the output.
+   * Samples on along what the cache holds after each sequence, be it a draft or another's output. Every token is
+   * sampled from the model, with the draw that it would have had anyway: so this changes the speed and never the output.
    */
-  private async decode(adapter: Adapter, live: Sequence[]): Promise<void> {
-    while (live.length > 0) {
-      const chunks = live.map(({ tokens, entries }) => ({
-        past: entries,
-        tokens: [...tokens.slice(-1), ...draft(tokens, live.length)],
-      }));
-      const results = await this.stepper.step(adapter, chunks, true);
-      for (let slot = live.length - 1; slot >= 0; slot--) {
-        const sequence = live[slot];
-        const { request, tokens, entries, random } = sequence;
-        let finished = false;
-        for (const [index, logits] of results[slot].logits.entries()) {
-          const token = sample(logits, request.sampling, random.float());
-          entries.push(results[slot].entries[index]);
-          tokens.push(token);
-          sequence.computed++;
-          finished = token === this.eos || tokens.length >= request.prompt.length + request.maxTokens;
-          if (finished || token !== chunks[slot].tokens[index + 1]) break;
-        }
-        if (!finished) continue;
-        this.cache.store(adapter, tokens, entries);
-        // The last sequence takes the free slot, so that the others stay in theirs.
-        live[slot] = live[live.length - 1];
-        live.pop();
+  private async draw(adapter: Adapter, ready: readonly Writing[]): Promise<void> {
+    const branches: { writing: Writing; known: ReturnType<PrefixCache['continuation']> }[] = [];
+    const rows = new Map<Entry, number>();
+    for (const writing of ready) {
+      if (rows.size >= HEAD_ROWS) break;
+      const following = this.cache.continuation(adapter, writing.tokens, MAX_DRAFT);
+      const end = following.findIndex(({ token }) => token === this.eos);
+      const known = end === -1 ? following : following.slice(0, end);
+      branches.push({ writing, known });
+      for (const entry of [...writing.past.slice(-1), ...known.map(({ entry }) => entry)]) {
+        rows.set(entry, rows.get(entry) ?? rows.size);
       }
-      this.onStep?.();
+    }
+    const logits = await this.stepper.logits([...rows.keys()]);
+
+    for (const { writing, known } of branches) {
+      const { request, tokens, past, random, own } = writing;
+      for (let index = 0; ; index++) {
+        const token = sample(logits[rows.get(past[past.length - 1]) as number], request.sampling, random.float());
+        tokens.push(token);
+        if (token === this.eos || tokens.length >= request.prompt.length + request.maxTokens) {
+          this.drafterOf(adapter).learn(tokens, request.prompt.length);
+          const computed = 1 + past.filter((entry) => own.has(entry)).length;
+          writing.finish({ tokens: tokens.slice(request.prompt.length), computed });
+          break;
+        }
+        if (token !== known.at(index)?.token) break;
+        past.push(known[index].entry);
+      }
     }
   }
+
+  private drafterOf(adapter: Adapter): Drafter {
+    const drafter = this.drafters.get(adapter) ?? new Drafter();
+    this.drafters.set(adapter, drafter);
+    return drafter;
+  }
+}
+
+function newSequence(tokens: readonly number[]): Sequence {
+  return { tokens: [...tokens], past: [], own: new Set() };
 }

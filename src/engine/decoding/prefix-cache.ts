@@ -1,6 +1,6 @@
 import type { Adapter } from '../lora.ts';
 
-/** One token's keys and values in every layer: [layers, 2, keyValueHeads, headSize]. */
+/** One token's keys and values, [layers, 2, keyValueHeads, headSize], and then its last hidden state. */
 export type Entry = Float32Array;
 
 interface Node {
@@ -17,17 +17,22 @@ export class PrefixCache {
   private size = 0;
   private clock = 0;
 
-  constructor(private readonly maxEntries: number) {}
+  constructor(readonly maxEntries: number) {}
 
   /** The entries of the longest known prefix of `tokens`. */
   lookUp(adapter: Adapter, tokens: readonly number[]): Entry[] {
-    const entries: Entry[] = [];
-    this.clock++;
-    for (let node = this.trees.get(adapter)?.get(tokens[0]); node; node = node.children.get(tokens[entries.length])) {
-      node.usedAt = this.clock;
-      entries.push(node.entry);
+    return this.path(adapter, tokens).map(({ entry }) => entry);
+  }
+
+  /** Up to `count` tokens that have followed the known `tokens`, by the branch that was used last. */
+  continuation(adapter: Adapter, tokens: readonly number[], count: number): { token: number; entry: Entry }[] {
+    const following: { token: number; entry: Entry }[] = [];
+    for (let node = this.path(adapter, tokens).at(-1); node?.children.size && following.length < count;) {
+      const [token, child] = [...node.children].reduce((a, b) => (b[1].usedAt > a[1].usedAt ? b : a));
+      following.push({ token, entry: child.entry });
+      node = child;
     }
-    return entries;
+    return following;
   }
 
   store(adapter: Adapter, tokens: readonly number[], entries: readonly Entry[]): void {
@@ -65,5 +70,15 @@ export class PrefixCache {
   clear(): void {
     this.trees.clear();
     this.size = 0;
+  }
+
+  private path(adapter: Adapter, tokens: readonly number[]): Node[] {
+    const path: Node[] = [];
+    this.clock++;
+    for (let node = this.trees.get(adapter)?.get(tokens[0]); node; node = node.children.get(tokens[path.length])) {
+      node.usedAt = this.clock;
+      path.push(node);
+    }
+    return path;
   }
 }

@@ -33,19 +33,34 @@ function reach(masses: Float32Array, amount: number): number {
   return index;
 }
 
-const massOf = (masses: Float32Array): number => masses.reduce((sum, mass) => sum + mass, 0);
+function massOf(masses: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < masses.length; index++) sum += masses[index];
+  return sum;
+}
+
+/** exp((logit − top) / temperature) */
+function massesOf(logits: Float32Array, top: number, temperature: number): Float32Array {
+  const masses = new Float32Array(logits.length);
+  for (let index = 0; index < masses.length; index++) masses[index] = Math.exp((logits[index] - top) / temperature);
+  return masses;
+}
+
+export function logProbability(logits: Float32Array, token: number): number {
+  const top = logits[likeliest(logits, 1)[0]];
+  return logits[token] - top - Math.log(massOf(massesOf(logits, top, 1)));
+}
 
 /** Applies temperature, top-k and top-p in transformers' order. `uniform` in [0, 1) is the only randomness. */
 export function sample(logits: Float32Array, { temperature, topP, topK }: Sampling, uniform: number): number {
-  const [first] = likeliest(logits, 1);
-  if (temperature === 0) return first;
-  const weigh = (logit: number): number => Math.exp((logit - logits[first]) / temperature);
+  if (temperature === 0) return likeliest(logits, 1)[0];
   if (topK === 0 && topP === 1) {
-    const masses = logits.map(weigh);
+    const masses = massesOf(logits, logits[likeliest(logits, 1)[0]], temperature);
     return reach(masses, (1 - uniform) * massOf(masses));
   }
   const candidates = likeliest(logits, topK || Infinity);
-  const masses = Float32Array.from(candidates, (token) => weigh(logits[token]));
+  const kept = Float32Array.from(candidates, (token) => logits[token]);
+  const masses = massesOf(kept, kept[0], temperature);
   const nucleus = masses.subarray(0, reach(masses, topP * massOf(masses)) + 1);
   return candidates[reach(nucleus, (1 - uniform) * massOf(nucleus))];
 }

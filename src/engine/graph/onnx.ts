@@ -72,15 +72,14 @@ export function toOnnx(outputs: Readonly<Record<string, Tensor>>): OnnxModel {
   const constants = order.filter((tensor) => tensor.op === 'constant');
   const weightsFolder = commonFolder(constants.flatMap(({ data }) => ('path' in data ? [data.path] : [])));
 
-  const nodes = order
-    .filter((tensor) => 'inputs' in tensor)
-    .map((tensor) => ({
-      opType: tensor.op,
-      domain: tensor.op === 'QuickGelu' ? 'com.microsoft' : '',
-      input: tensor.inputs.map(nameOf),
-      output: [nameOf(tensor)],
-      attribute: attributesOf(tensor.attributes),
-    }));
+  const operations = order.filter((tensor) => 'inputs' in tensor);
+  const nodes = operations.map((tensor) => ({
+    opType: tensor.op,
+    domain: tensor.op === 'QuickGelu' ? 'com.microsoft' : '',
+    input: tensor.inputs.map(nameOf),
+    output: [nameOf(tensor)],
+    attribute: attributesOf(tensor.attributes),
+  }));
   const results = Object.entries(outputs);
   const renames = results.map(([name, tensor]) => ({ opType: 'Identity', input: [nameOf(tensor)], output: [name] }));
   const model = create(ModelProtoSchema, {
@@ -94,6 +93,8 @@ export function toOnnx(outputs: Readonly<Record<string, Tensor>>): OnnxModel {
       node: [...nodes, ...renames],
       input: inputs.map((tensor) => valueInfo(tensor.name, tensor)),
       output: results.map(([name, tensor]) => valueInfo(name, tensor)),
+      // The runtime searches its freed buffers for one of equal shape. With shapes unknown, that search is quadratic.
+      valueInfo: operations.map((tensor) => valueInfo(nameOf(tensor), tensor)),
       initializer: constants.map((tensor) => initializer(nameOf(tensor), tensor, weightsFolder)),
     },
   });

@@ -91,17 +91,20 @@ export function total(x: Tensor): Tensor {
   return reshape(sum(x, [...x.shape.keys()]), [1]);
 }
 
-/** Joins along the last axis, whose size becomes `size`. */
-export function concat(parts: readonly Tensor[], size: Dim): Tensor {
-  return operation('Concat', parts, parts[0].shape.with(-1, size), { axis: -1 });
+/** Joins along an axis, the last by default, whose size becomes `size`. */
+export function concat(parts: readonly Tensor[], size: Dim, axis = -1): Tensor {
+  return operation('Concat', parts, parts[0].shape.with(axis, size), { axis });
 }
 
-/** Cuts the last axis in two at `at` [1], a size known when the graph runs. */
-export function split(x: Tensor, at: Tensor, sizes: readonly [Dim, Dim]): [Tensor, Tensor] {
-  const bounds = [integers([0]), at, integers([2 ** 31])];
-  const part = (index: number): Tensor =>
-    operation('Slice', [x, bounds[index], bounds[index + 1], integers([-1])], x.shape.with(-1, sizes[index]));
-  return [part(0), part(1)];
+/** The `size` entries of an axis from `start` [1] to `end` [1]. Either left out is the axis's own. */
+export function slice(x: Tensor, axis: number, size: Dim, { start, end }: { start?: Tensor; end?: Tensor }): Tensor {
+  const bounds = [start ?? integers([0]), end ?? integers([2 ** 31]), integers([axis])];
+  return operation('Slice', [x, ...bounds], x.shape.with(axis, size));
+}
+
+/** Lengthens an axis to `size` with zeros: as many before and after it as `counts` [2] says. */
+export function pad(x: Tensor, axis: number, size: Dim, counts: Tensor): Tensor {
+  return operation('Pad', [x, counts, scalar(0), integers([axis])], x.shape.with(axis, size));
 }
 
 /** `weight` is frozen: it gets no gradient. */

@@ -4,10 +4,11 @@ import { toOnnx } from './onnx.ts';
 import type { Input, Tensor } from './tensor.ts';
 
 export type Feeds = Readonly<Record<string, Float32Array | Int32Array | BigInt64Array>>;
+export type Sizes = Readonly<Record<string, number>>;
 
 export interface Program<Output extends string> {
   /** Runs the graph. `sizes` gives the named sizes of its inputs. Inputs are read in place; outputs are copies. */
-  (feeds: Feeds, sizes: Readonly<Record<string, number>>): Promise<Record<Output, Float32Array>>;
+  (feeds: Feeds, sizes: Sizes): Promise<Record<Output, Float32Array>>;
   /** Frees the weights and the working memory, which stays as large as the largest call needed. A later call compiles again. */
   release(): Promise<void>;
 }
@@ -15,8 +16,18 @@ export interface Program<Output extends string> {
 /** Below this many multiply-adds a token, handing work to other threads costs more than it saves. */
 const THREADED_WORK = 1_000_000;
 
-/** Compiles on first use. `work` is about the number of weights that a row passes through. */
-export function compile<Output extends string>(build: () => Record<Output, Tensor>, work = 0): Program<Output> {
+export interface CompileOptions {
+  /** About the number of weights that a row passes through. */
+  work?: number;
+  /** Whether weights are laid out for the kernels ahead of time. That speeds up calls of few rows, and takes a copy for each use. */
+  prepack?: boolean;
+}
+
+/** Compiles on first use. */
+export function compile<Output extends string>(
+  build: () => Record<Output, Tensor>,
+  { work = 0, prepack = false }: CompileOptions = {},
+): Program<Output> {
   const open = async (): Promise<{ session: ort.InferenceSession; inputs: Input[] }> => {
     const { bytes, inputs, weightsFolder } = toOnnx(build());
     const session = await ort.InferenceSession.create(bytes, {
@@ -27,6 +38,7 @@ export function compile<Output extends string>(build: () => Record<Output, Tenso
       extra: {
         session: {
           model_external_initializers_file_folder_path: weightsFolder,
+          disable_prepacking: prepack ? '0' : '1',
           // Idle threads of one session must not spin while another session, or JavaScript, works.
           force_spinning_stop: '1',
           // Gradients of confident predictions underflow, and denormal arithmetic is many times slower.
@@ -38,7 +50,7 @@ export function compile<Output extends string>(build: () => Record<Output, Tenso
   };
   let opened: ReturnType<typeof open> | undefined;
 
-  async function run(feeds: Feeds, sizes: Readonly<Record<string, number>>): Promise<Record<Output, Float32Array>> {
+  async function run(feeds: Feeds, sizes: Sizes): Promise<Record<Output, Float32Array>> {
     const { session, inputs } = await (opened ??= open());
     const tensors = inputs.map(({ name, shape }) => {
       const dims = shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim]));

@@ -29,10 +29,17 @@ export type PlainOp =
   | 'Concat'
   | 'Equal'
   | 'Expand'
+  | 'Identity'
+  | 'Less'
+  | 'NonZero'
+  | 'Not'
+  | 'Pad'
   | 'Pow'
   | 'Range'
+  | 'ReduceMean'
   | 'ReduceSumSquare'
   | 'ScatterElements'
+  | 'ScatterND'
   | 'Shape'
   | 'Sigmoid'
   | 'Sign'
@@ -56,6 +63,8 @@ export interface Operation extends Typed {
   readonly op: DifferentiableOp | PlainOp;
   readonly inputs: readonly Tensor[];
   readonly attributes: Attributes;
+  /** Set on the result of several operations that are differentiated as one. */
+  readonly fused?: { operands: readonly Tensor[]; rule: (dy: Tensor) => Tensor[] };
 }
 
 export interface Input extends Typed {
@@ -103,9 +112,9 @@ export function operation(
   return { op, inputs, attributes, shape, type };
 }
 
-/** Every tensor that `roots` depend on, each after its inputs. Iterative, as a deep model overflows the stack. */
-export function topologicalOrder(roots: readonly Tensor[]): Tensor[] {
-  const order = new Set<Tensor>();
+/** Every tensor after `given` that `roots` depend on, each after its inputs. Iterative, as a deep model overflows the stack. */
+export function topologicalOrder(roots: readonly Tensor[], given: readonly Tensor[] = []): Tensor[] {
+  const order = new Set(given);
   const stack = roots.toReversed();
   while (stack.length > 0) {
     const tensor = stack[stack.length - 1];
@@ -113,5 +122,5 @@ export function topologicalOrder(roots: readonly Tensor[]): Tensor[] {
     if (missing) stack.push(missing);
     else order.add(stack.pop() ?? tensor);
   }
-  return [...order];
+  return [...order].slice(new Set(given).size);
 }
