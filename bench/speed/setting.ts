@@ -1,0 +1,95 @@
+// What a benchmark run is about: the options, the run whose settings and adapters it uses, and the peers.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import envPaths from 'env-paths';
+import { InputError } from '../../src/contract/errors.ts';
+import type { Experiment } from '../../src/contract/experiment.ts';
+import { findRuns } from '../../src/main/grids.ts';
+import { workspaceAt } from '../../src/runs/workspace.ts';
+import { startContender, type Contender } from './contender.ts';
+
+const LLAMA_FLAGS = '--flash-attn on --no-kv-unified --cache-ram 0 --poll 0';
+
+interface Options {
+  run?: string;
+  model?: string;
+  works: string[];
+  threads: number;
+  repeats: number;
+  batches: number;
+  episodes: number;
+  calls: number;
+  peers: string;
+  llamaFlags: string[];
+  json?: boolean;
+}
+
+export interface Setting extends Options {
+  /** The model's. */
+  folder: string;
+  experiment: Experiment;
+  /** The PEFT folder of the warm-up's executor. */
+  executor: string;
+  python: string;
+  /** The faster of PyTorch's types on this machine. */
+  dtype: string;
+  /** The machine's floating-point operations a second. */
+  peak: number;
+  ours(): Contender;
+  torch(): Contender;
+}
+
+function count(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+export function readOptions(works: string[]): Options {
+  const words = (text: string): string[] => text.split(/[ ,]+/);
+  return new Command('npm run bench --')
+    .option('--run <id>', 'the run that gives the settings, the data and the trained agent (default: the newest)')
+    .option('--model <id>', 'another model, for the works that need no trained agent')
+    .option('--works <names>', 'what to measure', words, works)
+    .option('--threads <count>', 'threads of every contender', count, availableParallelism())
+    .option('--repeats <count>', 'measurements, of which the median is taken', count, 3)
+    .option('--batches <count>', 'updates in a measurement of training', count, 4)
+    .option('--episodes <count>', 'episodes in a measurement of rollouts', count, 100)
+    .option('--calls <count>', 'calls of those episodes that transformers makes, standing for all', count, 60)
+    .option(
+      '--peers <folder>',
+      'where the peers are installed',
+      join(envPaths('multi2', { suffix: '' }).cache, 'peers'),
+    )
+    .option('--llama-flags <flags>', "llama-server's tuning", (text) => text.split(' '), LLAMA_FLAGS.split(' '))
+    .option('--json', 'print a list of {work, peer, ratio, target}')
+    .parse()
+    .opts<Options>();
+}
+
+function newestRun(): string {
+  const run = findRuns(workspaceAt()).find(({ state, folder }) => state === 'finished' && existsSync(folder.adapters));
+  if (!run) throw new InputError('The benchmark needs a trained agent. Run `npx multi2 run quickstart` first.');
+  return run.folder.id;
+}
+
+export async function prepare(options: Options): Promise<Setting> {
+  const { run = newestRun(), model, threads, peers } = options;
+  const here = (file: string): string => join(import.meta.dirname, file);
+  const ours = (): Contender =>
+    startContender(process.execPath, [...process.execArgv, here('ours.ts'), run, model ?? ''], threads);
+  const lab = ours();
+  const { result: facts } = await lab.ask<Pick<Setting, 'folder' | 'experiment' | 'executor'>>('describe');
+  const { result: peak } = await lab.ask<number>('peak');
+  await lab.close();
+
+  execFileSync('bash', [here('install.sh'), peers], { stdio: ['ignore', 2, 2] });
+  const python = join(peers, 'python', 'bin', 'python');
+  const torch = (): Contender => startContender(python, [here('pytorch.py'), facts.folder], threads);
+  const peer = torch();
+  const { result: dtype } = await peer.ask<string>('faster_dtype');
+  await peer.close();
+  return { ...options, ...facts, python, dtype, peak, ours, torch };
+}
