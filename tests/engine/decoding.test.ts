@@ -22,7 +22,7 @@ describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
     const [output, draws]: [number[], Random] = [[], new Random(seed)];
     while (output.length < maxTokens && output.at(-1) !== EOS) {
       const [entries] = await stepper.step(weights, [{ owner: output, past: [], tokens: [...prompt, ...output] }]);
-      const [logits] = await stepper.logits(entries.slice(-1));
+      const [logits] = await stepper.logits([stepper.featuresOf(entries.at(-1)!)]);
       output.push(sample(logits, sampling, draws.float()));
     }
     return output;

@@ -26,7 +26,9 @@ describe.each(['llama', 'smollm2', 'mistral', 'qwen2'])('%s against PyTorch and 
       const chunk = { owner: past, past, tokens: tokens.slice(past.length, past.length + size) };
       const [entries] = await stepper.step(adapter, [chunk]);
       past.push(...entries);
-      logits.push(...(await stepper.logits(entries)).flatMap((row) => [...row]));
+      logits.push(
+        ...(await stepper.logits(entries.map((entry) => stepper.featuresOf(entry)))).flatMap((row) => [...row]),
+      );
     }
     expect(relativeError(logits, expected.logits)).toBeLessThan(1e-4);
   });

@@ -84,7 +84,7 @@ describe('the KL term', async () => {
     const distributions = async (weights: Float32Array) => {
       const stepper = new Stepper(backbone);
       const [entries] = await stepper.step(weights, [{ owner: stem, past: [], tokens: [...stem, ...reply] }]);
-      const logits = await stepper.logits(entries);
+      const logits = await stepper.logits(entries.map((entry) => stepper.featuresOf(entry)));
       return logits.slice(stem.length - 1, -1).flatMap((row) => {
         const masses = [...row].map(Math.exp);
         return masses.map((mass) => mass / masses.reduce((a, b) => a + b));

@@ -125,26 +125,27 @@ export class Decoder {
     turns: readonly Turn[],
     scores: (index: number) => boolean = () => false,
   ): Promise<Reading[]> {
-    const sequences = turns.map(({ prompt, output }) => newSequence([...prompt, ...output]));
-    for (let open = sequences; ;) {
-      const ready = new Set(this.lookUp(adapter, open));
-      open = open.filter((sequence) => !ready.has(sequence));
-      if (open.length === 0) break;
-      await this.compute(adapter, open, () => []);
+    const readings: Reading[] = [];
+    const open = new Set(turns.map(({ prompt, output }, index) => ({ ...newSequence([...prompt, ...output]), index })));
+    while (open.size > 0) {
+      const ready = this.lookUp(adapter, [...open]);
+      for (const sequence of ready) {
+        const entries = sequence.past.slice(turns[sequence.index].prompt.length - 1);
+        const features = entries.map((entry) => this.stepper.featuresOf(entry).slice());
+        readings[sequence.index] = { features, logprobs: [] };
+        open.delete(sequence);
+      }
+      // Trimming waits for progress, or a sequence too long for the cache would never be whole.
+      if (ready.length > 0) this.cache.trim();
+      else await this.compute(adapter, [...open], () => []);
     }
-    this.cache.trim();
 
-    const entries = turns.map(({ prompt }, index) => sequences[index].past.slice(prompt.length - 1));
-    const readings = entries.map((own): Reading => ({
-      features: own.map((entry) => this.stepper.featuresOf(entry).slice()),
-      logprobs: [],
-    }));
     const targets = turns.flatMap(({ output }, index) =>
-      scores(index) ? output.map((token, place) => ({ index, token, entry: entries[index][place] })) : [],
+      scores(index) ? output.map((token, place) => ({ index, token, features: readings[index].features[place] })) : [],
     );
     while (targets.length > 0) {
       const part = targets.splice(0, HEAD_ROWS);
-      const logits = await this.stepper.logits(part.map(({ entry }) => entry));
+      const logits = await this.stepper.logits(part.map(({ features }) => features));
       part.forEach(({ index, token }, row) => readings[index].logprobs.push(logProbability(logits[row], token)));
     }
     return readings;
@@ -211,7 +212,7 @@ export class Decoder {
         rows.set(entry, rows.get(entry) ?? rows.size);
       }
     }
-    const logits = await this.stepper.logits([...rows.keys()]);
+    const logits = await this.stepper.logits([...rows.keys()].map((entry) => this.stepper.featuresOf(entry)));
 
     for (const { writing, known } of branches) {
       const { request, tokens, past, random, own } = writing;

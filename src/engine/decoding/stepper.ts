@@ -79,10 +79,9 @@ export class Stepper {
     return entry.subarray(-this.backbone.config.width);
   }
 
-  /** The logits of the token after each entry's. */
-  async logits(entries: readonly Entry[]): Promise<Float32Array[]> {
-    const features = stacked(entries.map((entry) => this.featuresOf(entry)));
-    const { logits } = await this.head({ features }, { rows: entries.length });
+  /** The logits of the token after each last hidden state. */
+  async logits(features: readonly Float32Array[]): Promise<Float32Array[]> {
+    const { logits } = await this.head({ features: stacked(features) }, { rows: features.length });
     return unstacked(logits, this.backbone.config.vocabulary);
   }
 
