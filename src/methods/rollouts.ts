@@ -3,10 +3,10 @@ import type { Episode, Rollout, Step } from '../contract/episode.ts';
 import { EnvironmentFault } from '../contract/errors.ts';
 import type { Evaluation, Progress, RecordedRollout } from '../contract/journal.ts';
 import { seedOf } from '../contract/random.ts';
-import type { Decoder } from '../engine/decoding/decoder.ts';
+import type { Decoder, Generation } from '../engine/decoding/decoder.ts';
 import { runInLockstep, type Generate } from '../engine/decoding/lockstep.ts';
 import { mean } from './numbers.ts';
-import type { Session } from './session.ts';
+import { digest, type Session } from './session.ts';
 
 const CONCURRENT_EPISODES = 32;
 const ATTEMPTS_AFTER_FAULTS = 3;
@@ -72,6 +72,18 @@ async function playTask(session: Session, plan: RolloutPlan, index: number, gene
   return { taskId: task.id, ...(await plan.player.play(seat).finally(close)) };
 }
 
+/** Answers by the hash of their request, whose seed tells an episode's calls apart. */
+type Answers = Map<string, Generation>;
+
+/** A wave of episodes can take far longer than the time between checkpoints, so a resume replays them from their answers. */
+function remembering(generate: Generate, answers: Answers): Generate {
+  return async (adapter, request) => {
+    const key = digest(request);
+    if (!answers.has(key)) answers.set(key, await generate(adapter, request));
+    return answers.get(key)!;
+  };
+}
+
 /** Plays each task once. Only a broken environment earns a second attempt, with the same random numbers. */
 export async function rollOut(session: Session, plan: RolloutPlan): Promise<Played> {
   const { journal, benchmark, checkpoints } = session;
@@ -79,11 +91,14 @@ export async function rollOut(session: Session, plan: RolloutPlan): Promise<Play
   const outcomes = checkpoints.keep(plan.scope, `rollouts ${label.step}`, () => new Map<number, Rollout | string>());
   // The environment may have been mended since the checkpoint.
   for (const [index, outcome] of outcomes) if (typeof outcome === 'string') outcomes.delete(index);
+  const underWay = checkpoints.keep(plan.scope, `answers ${label.step}`, () => new Map<number, Answers>());
   const report = (): void => journal.progress({ ...plan.progress, done: outcomes.size, total: tasks.length });
   const play = async (index: number, generate: Generate): Promise<void> => {
+    const answers: Answers = underWay.get(index) ?? new Map();
+    underWay.set(index, answers);
     for (let attempt = 1; !outcomes.has(index); attempt++) {
       try {
-        const rollout = await playTask(session, plan, index, generate);
+        const rollout = await playTask(session, plan, index, remembering(generate, answers));
         outcomes.set(index, rollout);
         journal.rollout({ ...rollout, ...label });
       } catch (error) {
@@ -91,6 +106,7 @@ export async function rollOut(session: Session, plan: RolloutPlan): Promise<Play
         if (attempt === ATTEMPTS_AFTER_FAULTS) outcomes.set(index, error.message);
       }
     }
+    underWay.delete(index);
     report();
   };
 

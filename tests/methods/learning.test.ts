@@ -75,7 +75,7 @@ it.each([
   const changes = { method, evaluation: { tasks: 40 }, online: { rounds: 2 } };
   const whole = await train(changes);
   const job = toyJob(scratch, changes);
-  // More pauses than a wave of episodes takes, since a stop loses those under way.
+  // More pauses than a batch of answers takes, since a stop loses that.
   job.journal.stopEvery = 41;
   let stops = 0;
   while (
