@@ -19,6 +19,7 @@ export default defineConfig({
       emptyOutDir: false,
       rolldownOptions: {
         input: {
+          analyst: 'src/main/analyst/worker.ts',
           batch: 'src/workers/batch.ts',
           cli: 'src/main/cli/index.ts',
           desktop: 'src/main/desktop/index.ts',
@@ -37,7 +38,7 @@ export default defineConfig({
   },
   renderer: {
     plugins: [svelte({ configFile: false }), policyInPage],
-    // The content security policy allows no data: addresses, so nothing is inlined.
+    // The content security policy allows no fonts from data: addresses, so nothing is inlined.
     build: { target: 'es2022', minify: true, assetsInlineLimit: 0 },
   },
 });

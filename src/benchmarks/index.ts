@@ -17,6 +17,20 @@ export async function loadBenchmark(settings: BenchmarkSettings, host: Benchmark
   }
 }
 
+/** Closes the benchmark once `use` ends. */
+export async function withBenchmark<Value>(
+  settings: BenchmarkSettings,
+  host: BenchmarkHost,
+  use: (benchmark: Benchmark) => Promise<Value>,
+): Promise<Value> {
+  const benchmark = await loadBenchmark(settings, host);
+  try {
+    return await use(benchmark);
+  } finally {
+    await benchmark.close?.();
+  }
+}
+
 /** What each built-in benchmark has and lacks on this machine. Downloads nothing. */
 export async function checkBenchmarks(host: BenchmarkHost): Promise<Check[]> {
   const checks = await Promise.all([

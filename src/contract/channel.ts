@@ -4,8 +4,19 @@ export interface Channel {
   listen(listener: (message: string) => void): void;
 }
 
-/** Names the desktop's IPC channel, and the property of `window` where the preload puts its `Channel`. */
+export type PathKind = 'file' | 'folder';
+
+/** What the preload gives the page, as `window[DESKTOP_CHANNEL]`. */
+export interface Desktop extends Channel {
+  pathOf(file: File): string;
+  /** Shows the system's dialog. */
+  choosePath(kind: PathKind): Promise<string | undefined>;
+}
+
+/** The desktop's IPC channels. */
 export const DESKTOP_CHANNEL = 'labChannel';
+export const CHOOSE_CHANNEL = 'choosePath';
+export const NAVIGATE_CHANNEL = 'navigate';
 
 /** Where the web host takes WebSockets. */
 export const SOCKET_PATH = '/lab';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Experiment } from './experiment.ts';
-import { METHOD_NAMES } from './methods.ts';
+import { METHOD_NAMES, type MethodName } from './methods.ts';
 import type { Interval, RunState } from './run.ts';
 
 /** Far above a paper's whole study, which has a few hundred. */
@@ -30,6 +30,8 @@ export const gridAxesSchema = z.strictObject({
   settings: byPath(z.array(z.json()).min(1)).default({}),
 });
 
+export type GridAxes = z.infer<typeof gridAxesSchema>;
+
 export interface Cell {
   /** Names the cell's row in tables. */
   variant: string;
@@ -48,6 +50,7 @@ export interface GridResult {
   benchmark: string;
   stage: string;
   split: string;
+  runs: string[];
   seeds: number;
   episodes: number;
   performance: number;
@@ -62,6 +65,7 @@ export interface Grid {
   state: 'running' | 'stopped' | 'finished' | 'failed';
   cells: {
     variant: string;
+    method: MethodName;
     model: string;
     benchmark: string;
     seed: number;

@@ -14,6 +14,24 @@ export const reportSchema = z.object({
 });
 export type ReportSettings = z.infer<typeof reportSchema>;
 
+/** `detail` is set small, under or after the text. */
+export interface TableCell {
+  text: string;
+  detail?: string;
+  best?: boolean;
+}
+
+export interface ShownTable {
+  /** Names its files. */
+  id: string;
+  title: string;
+  notes: string[];
+  header: string[];
+  /** How many leading columns hold words, and so are flush left. */
+  labels: number;
+  sections: { title: string; rows: (string | TableCell)[][] }[];
+}
+
 /** What reports read of a finished run. */
 export interface RunRecord {
   id: string;

@@ -1,7 +1,8 @@
 import type { Rollout } from './episode.ts';
-import type { AgentStage, Experiment } from './experiment.ts';
+import type { AgentStage, BenchmarkName, Experiment } from './experiment.ts';
 import type { Evaluation, Progress } from './journal.ts';
 import type { MethodName } from './methods.ts';
+import type { Settings } from './settings.ts';
 
 /**
  * `queued` waits for cores, memory or a device. `stopped` ended at a checkpoint on request, `failed` with
@@ -70,7 +71,7 @@ export interface RunSummary {
   name: string;
   method: MethodName;
   model: string;
-  benchmark: string;
+  benchmark: BenchmarkName;
   seed: number;
   state: RunState;
   /** ISO 8601. */
@@ -81,6 +82,15 @@ export interface RunSummary {
   progress: StageProgress | null;
   results: Result[];
   error: RunError | null;
+  tags: string[];
+  /** Those that are not at their default, by path, less the name and the description. */
+  settings: Settings;
+}
+
+/** Validation scores, in points. */
+export interface Collapse {
+  best: number;
+  latest: number;
 }
 
 export interface Run extends RunSummary {
@@ -95,6 +105,9 @@ export interface Run extends RunSummary {
   /** Null until the model and the benchmark are loaded. */
   provenance: Provenance | null;
   peakMemoryBytes: number;
+  collapse: Collapse | null;
+  /** Why the latest evaluation on request did not finish, if it did not. */
+  evaluationFault: string | null;
 }
 
 interface EpisodeOrigin {

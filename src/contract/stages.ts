@@ -8,6 +8,12 @@ export function stagesOf({ method, roles }: Experiment): (Stage | 'prompted')[] 
   return roles === 'separate' ? ['planner', 'warmup', 'offline', 'online'] : ['warmup', 'offline', 'online'];
 }
 
+/** Whatever a finished run can be evaluated as. */
+export function agentsOf(experiment: Experiment): AgentStage[] {
+  const trained = stagesOf(experiment).filter((stage) => stage !== 'planner');
+  return isPrompted(experiment.method) ? trained : ['untrained', ...trained, ...ORACLES];
+}
+
 export function isOracle(stage: AgentStage): stage is (typeof ORACLES)[number] {
   return (ORACLES as readonly AgentStage[]).includes(stage);
 }

@@ -16,6 +16,8 @@ import { Tally, type TestTasks } from './summary.ts';
 export interface ImportOptions extends Destination {
   /** A file, a folder or a Hugging Face dataset. */
   source: string;
+  /** What to record as the source, where that is a copy. */
+  origin?: string;
   benchmark?: BenchmarkName;
   rule?: Rule;
   testTasks: TestTasks;
@@ -68,7 +70,7 @@ export async function importDataset(options: ImportOptions): Promise<Dataset> {
   return writeDataset(options, episodes(), async () => ({
     benchmark: benchmark!,
     rule: rule!,
-    source: source.address,
+    source: options.origin ?? source.address,
     ...(await tally.summary(benchmark!, options.testTasks)),
   }));
 }

@@ -7,6 +7,7 @@ import { DATASET_VERSION, datasetManifestSchema, type Dataset, type DatasetManif
 import { episodeSchema, type Episode } from '../contract/episode.ts';
 import { InputError, messageOf } from '../contract/errors.ts';
 import { splitLines } from '../io/text.ts';
+import { CATALOGUE_FILE, CatalogueWriter } from './catalogue.ts';
 
 const MANIFEST = 'manifest.json';
 const EPISODES = 'episodes.jsonl';
@@ -59,14 +60,39 @@ export async function readDataset(datasetsFolder: string, name: string): Promise
   return { name, ...parseStored(datasetManifestSchema, text, file) };
 }
 
+/** `faults` say why the others cannot be read. */
+export async function listDatasets(datasetsFolder: string): Promise<{ datasets: Dataset[]; faults: string[] }> {
+  const [datasets, faults]: [Dataset[], string[]] = [[], []];
+  for (const name of await datasetNames(datasetsFolder)) {
+    try {
+      datasets.push(await readDataset(datasetsFolder, name));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(error.message);
+    }
+  }
+  return { datasets, faults };
+}
+
+export function episodesFile(datasetsFolder: string, { name }: Dataset): string {
+  return join(folderOf(datasetsFolder, name), EPISODES);
+}
+
 export async function* readEpisodes(datasetsFolder: string, dataset: Dataset): AsyncGenerator<Episode> {
-  const file = join(folderOf(datasetsFolder, dataset.name), EPISODES);
+  for await (const { episode } of readLines(datasetsFolder, dataset)) yield episode;
+}
+
+export async function* readLines(
+  datasetsFolder: string,
+  dataset: Dataset,
+): AsyncGenerator<{ episode: Episode; line: string }> {
+  const file = episodesFile(datasetsFolder, dataset);
   if (!existsSync(file)) throw damaged(file, 'it is missing');
   const input = createReadStream(file, 'utf8');
   let count = 0;
   try {
     for await (const { text } of splitLines(input, file, Infinity))
-      yield parseStored(episodeSchema, text, `${file}, line ${++count},`);
+      yield { episode: parseStored(episodeSchema, text, `${file}, line ${++count},`), line: text };
   } finally {
     input.destroy();
   }
@@ -86,10 +112,16 @@ export async function writeDataset(
     await readDataset(datasetsFolder, name);
   }
   await writeFolder(destination, replace ?? false, async (folder) => {
+    const catalogue = new CatalogueWriter();
     const lines = async function* (): AsyncGenerator<string> {
-      for await (const episode of episodes) yield `${JSON.stringify(episode)}\n`;
+      for await (const episode of episodes) {
+        const line = `${JSON.stringify(episode)}\n`;
+        catalogue.add(episode, Buffer.byteLength(line));
+        yield line;
+      }
     };
     await pipeline(lines, createWriteStream(join(folder, EPISODES), { highWaterMark: 1 << 20, flush: true }));
+    await writeFile(join(folder, CATALOGUE_FILE), catalogue.bytes());
     const manifest = { version: DATASET_VERSION, createdAt: new Date().toISOString(), ...(await describe()) };
     await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
   });
@@ -127,7 +159,7 @@ export async function writeFolder(
   }
 }
 
-function parseStored<Value>(schema: z.ZodType<Value>, text: string, place: string): Value {
+export function parseStored<Value>(schema: z.ZodType<Value>, text: string, place: string): Value {
   try {
     return schema.parse(JSON.parse(text));
   } catch (error) {

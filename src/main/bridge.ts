@@ -4,7 +4,7 @@ import type { Channel } from '../contract/channel.ts';
 import { InputError } from '../contract/errors.ts';
 import { type Lab, type LabApi, labArguments, type LabEvents } from '../contract/lab.ts';
 
-/** A page sends ids and settings, which come nowhere near this. */
+/** A page sends ids, settings and parts of files, which stay under this. */
 export const MAX_MESSAGE_BYTES = 1 << 20;
 
 /** birpc's call: type, id, method, arguments. A page sends nothing else. */

@@ -1,6 +1,7 @@
 // What an experiment will cost. docs/interface.md says how close this comes.
 import type { BenchmarkName, Experiment } from '../contract/experiment.ts';
 import { isPrompted } from '../contract/methods.ts';
+import type { Run } from '../contract/run.ts';
 
 /** Training tokens in a planner's episode and an executor's segment, and as many as take the time of one rollout. */
 const TOKENS: Record<BenchmarkName, { episode: number; segment: number; rollout: number }> = {
@@ -15,7 +16,7 @@ const TOKENS: Record<BenchmarkName, { episode: number; segment: number; rollout:
 const [RL_COST, PROMPTED_COST] = [3, 4];
 
 /** In training tokens. Time is in proportion to this and to the model's parameters. */
-export function workOf(experiment: Experiment): number {
+function workOf(experiment: Experiment): number {
   const { method, planner, warmup, critic, offline, online, grpo, evaluation, prompting } = experiment;
   const { episode, segment, rollout } = TOKENS[experiment.benchmark.name];
   const test = evaluation.splits.length * evaluation.tasks * rollout;
@@ -33,6 +34,28 @@ export function workOf(experiment: Experiment): number {
     (online.rounds * perRound + validations * evaluation.validationTasks) * rollout +
     (evaluation.stages.length + 2 * Number(evaluation.oracleSwap)) * test
   );
+}
+
+/** Parameters times training tokens a second, on one core of a typical desktop processor. */
+const TYPICAL_SPEED = 135e6 * 120;
+/** Cores past a few add less and less. */
+const SCALING = 0.75;
+const SETUP_SECONDS = 10;
+
+/** `measured` are finished runs of the same model here. Those on the same benchmark are the best guide. */
+export function secondsOf(
+  experiment: Experiment,
+  { parameters, threads }: Record<'parameters' | 'threads', number>,
+  measured: Run[],
+): number {
+  const alike = measured.filter(({ benchmark }) => benchmark === experiment.benchmark.name);
+  const runs = alike.length > 0 ? alike : measured;
+  const total = (of: (run: Run) => number): number => runs.reduce((sum, run) => sum + of(run), 0);
+  const coreSeconds = total(
+    (run) => Math.max(0, run.elapsedSeconds - SETUP_SECONDS) * run.provenance!.threads ** SCALING,
+  );
+  const pace = runs.length > 0 ? coreSeconds / total((run) => workOf(run.experiment)) : parameters / TYPICAL_SPEED;
+  return SETUP_SECONDS + (workOf(experiment) * pace) / threads ** SCALING;
 }
 
 /** The runtime, copies of the weights in fp32, and activations with the key/value cache. */

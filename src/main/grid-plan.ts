@@ -1,13 +1,11 @@
 // From a file with a `grid` section to its cells.
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
-import { gridAxesSchema, MAX_CELLS, type Cell, type GridPlan } from '../contract/grid.ts';
+import { gridAxesSchema, MAX_CELLS, type Cell, type GridAxes, type GridPlan } from '../contract/grid.ts';
 import { METHODS } from '../contract/methods.ts';
 import { isSection } from '../contract/settings.ts';
 import { readSource, type Source } from './experiments.ts';
 import { readAssigned, resolveExperiment, type Override } from './settings.ts';
-
-type Axes = z.infer<typeof gridAxesSchema>;
 
 /** One value of one axis. `label` joins the variant's name. */
 interface Choice {
@@ -21,7 +19,7 @@ const OWN_AXES = { method: 'variants', model: 'models', seed: 'seeds' };
 export const isGrid = ({ written }: Source): boolean => isSection(written) && 'grid' in written;
 
 /** `--set grid.seeds=0,1` replaces an axis, and `--set seed=0` narrows one to a single value. */
-function axesOf(written: unknown, overrides: Override[]): Axes {
+function axesOf(written: unknown, overrides: Override[]): GridAxes {
   if (!isSection(written)) throw new InputError('`grid` is a map of axes, such as `seeds: [0, 1, 2]`.');
   const section = structuredClone(written);
   for (const [path, value] of overrides) {

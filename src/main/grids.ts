@@ -3,12 +3,13 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
+import type { Draft } from '../contract/api/drafts.ts';
 import { InputError } from '../contract/errors.ts';
 import { experimentSchema, type Experiment } from '../contract/experiment.ts';
 import type { Cell, GridPlan } from '../contract/grid.ts';
-import type { RunState } from '../contract/run.ts';
-import { runStatus } from '../runs/attempts.ts';
-import { readJson, refuseNewer, writeJson } from '../runs/files.ts';
+import { isLive, type RunState } from '../contract/run.ts';
+import { newestAttempt, runStatus } from '../runs/attempts.ts';
+import { readJson, refuseNewer, stampOf, writeJson } from '../runs/files.ts';
 import { listRunFolders, readRunRecord, type RunFolder } from '../runs/folder.ts';
 import type { Workspace } from '../runs/workspace.ts';
 
@@ -20,17 +21,22 @@ const storedSchema = z.object({
   /** When it was last run, which makes it the one that its name means. */
   createdAt: z.iso.datetime(),
   cells: z.array(z.object({ variant: z.string(), experiment: experimentSchema })),
+  /** What it was made from, so that a form can extend it. */
+  draft: z.custom<Draft>().optional(),
 });
 
 export interface StoredGrid extends GridPlan {
   id: string;
   createdAt: string;
+  draft?: Draft;
 }
 
 export interface FoundRun {
   folder: RunFolder;
   createdAt: string;
   experiment: Experiment;
+  /** The hash of its settings. */
+  key: string;
   state: RunState;
 }
 
@@ -41,9 +47,9 @@ export const settingsKey = (experiment: Experiment): string => hashOf({ ...exper
 
 const pathOf = ({ grids }: Workspace, id: string): string => join(grids, `${id}.json`);
 
-export function storeGrid(workspace: Workspace, plan: GridPlan): StoredGrid {
+export function storeGrid(workspace: Workspace, plan: GridPlan, draft?: Draft): StoredGrid {
   const [id, createdAt] = [hashOf(plan).slice(0, 10), new Date().toISOString()];
-  writeJson(pathOf(workspace, id), { version: GRID_VERSION, createdAt, ...plan });
+  writeJson(pathOf(workspace, id), { version: GRID_VERSION, createdAt, ...plan, draft });
   return { id, createdAt, ...plan };
 }
 
@@ -68,11 +74,30 @@ export function findGrid(workspace: Workspace, reference: string): StoredGrid | 
   return listGrids(workspace).find(({ id, name }) => id === reference || name === reference);
 }
 
+export function requireGrid(workspace: Workspace, reference: string): StoredGrid {
+  const grid = findGrid(workspace, reference);
+  if (!grid) throw new InputError(`There is no grid ${JSON.stringify(reference)}.`);
+  return grid;
+}
+
+/** By folder. A grid's screen asks again and again, and a run at rest reads the same each time. */
+const runsAtRest = new Map<string, { stamp: string; run: FoundRun }>();
+
+function readRun(folder: RunFolder): FoundRun {
+  const stamp = `${newestAttempt(folder)} ${stampOf(folder.attempts)} ${stampOf(folder.record)}`;
+  const known = runsAtRest.get(folder.path);
+  if (known?.stamp === stamp) return known.run;
+  const record = readRunRecord(folder);
+  const run = { folder, ...record, key: settingsKey(record.experiment), state: runStatus(folder).state };
+  if (!isLive(run.state)) runsAtRest.set(folder.path, { stamp, run });
+  return run;
+}
+
 /** Every run that can be read, newest first. */
 export function findRuns(workspace: Workspace): FoundRun[] {
   const runs = listRunFolders(workspace.runs).flatMap((folder) => {
     try {
-      return { folder, ...readRunRecord(folder), state: runStatus(folder).state };
+      return readRun(folder);
     } catch (error) {
       if (error instanceof InputError) return [];
       throw error;
@@ -98,10 +123,7 @@ export function runsOfCells(
   runs = findRuns(workspace),
 ): (FoundRun | undefined)[] {
   const byKey = new Map<string, FoundRun[]>();
-  for (const run of runs) {
-    const key = settingsKey(run.experiment);
-    byKey.set(key, [...(byKey.get(key) ?? []), run]);
-  }
+  for (const run of runs) byKey.set(run.key, [...(byKey.get(run.key) ?? []), run]);
   return cells.map(({ experiment }) => {
     const since = inputsChangedAt(workspace, experiment);
     const matching = byKey.get(settingsKey(experiment))?.filter(({ createdAt }) => Date.parse(createdAt) + 1 >= since);

@@ -1,19 +1,22 @@
-import { InputError } from '../contract/errors.ts';
-import type { Lab, Preset } from '../contract/lab.ts';
-import { isLive, type QueuedJob } from '../contract/run.ts';
-import { runStatus } from '../runs/attempts.ts';
-import { findRunFolder, listRunFolders, readRunRecord, type RunFolder } from '../runs/folder.ts';
-import { readLogTail, readMetrics } from '../runs/logs.ts';
-import type { EvaluationRequest } from '../runs/runner-api.ts';
+import type { Lab, LabApi } from '../contract/lab.ts';
 import { workspaceAt } from '../runs/workspace.ts';
+import { Analyst } from './analyst/pool.ts';
+import { Chores } from './chores.ts';
+import { Consultant } from './consultant.ts';
 import { Library } from './library.ts';
-import { experimentOf, presetIds, readPreset } from './experiments.ts';
-import { isGrid } from './grid-plan.ts';
-import { RunReader } from './run-reader.ts';
-import { RunWatcher } from './run-watcher.ts';
 import { adoptPreferences } from './preferences.ts';
+import { RunReaders } from './run-reader.ts';
 import { Dispatcher } from './scheduler/dispatcher.ts';
 import { Scheduler } from './scheduler/scheduler.ts';
+import { datasetsService } from './services/datasets.ts';
+import { draftsService } from './services/drafts.ts';
+import { machineService } from './services/machine.ts';
+import { playgroundService } from './services/playground.ts';
+import { runsService } from './services/runs.ts';
+import { asApi, type Parts } from './services/service.ts';
+import { studiesService } from './services/studies.ts';
+import { transfersService } from './services/transfers.ts';
+import { Watcher } from './watcher.ts';
 
 const SCHEDULE_MILLISECONDS = 1000;
 
@@ -24,96 +27,45 @@ interface LabOptions {
   now?: boolean;
 }
 
+/** The command line has its experiments and grids from files, and hands them to the dispatcher itself. */
 export interface LocalLab extends Lab {
   dispatcher: Dispatcher;
-  queue(): Promise<QueuedJob[]>;
-  moveInQueue(id: string, place: number): Promise<void>;
-  startEvaluation(id: string, evaluation: EvaluationRequest): Promise<void>;
 }
 
-/** Makes a function's throw a rejection, as the callers of an asynchronous API expect. */
-function promised<Arguments extends unknown[], Value>(
-  call: (...args: Arguments) => Value | Promise<Value>,
-): (...args: Arguments) => Promise<Value> {
-  return (...args) => new Promise((resolve) => resolve(call(...args)));
-}
-
-function listPresets(): Preset[] {
-  const single = presetIds().filter((id) => !isGrid(readPreset(id)));
-  return single.map((id) => ({ id, experiment: experimentOf(readPreset(id), []) }));
-}
-
-export const openLab = promised(({ home, now = false }: LabOptions = {}): LocalLab => {
+export async function openLab({ home, now = false }: LabOptions = {}): Promise<LocalLab> {
   const workspace = workspaceAt(home);
-  const library = new Library(workspace.home);
-  const watcher = new RunWatcher(workspace.runs);
-  const readers = new Map<string, RunReader>();
-
-  function readerOf(folder: RunFolder): RunReader {
-    const reader = readers.get(folder.id) ?? new RunReader(folder);
-    readers.set(folder.id, reader);
-    return reader;
-  }
-
-  /** Refuses a run of a newer format before anything reads or changes it. */
-  function find(id: string): RunReader {
-    const folder = findRunFolder(workspace.runs, id);
-    readRunRecord(folder);
-    return readerOf(folder);
-  }
-
   adoptPreferences(workspace);
   const scheduler = new Scheduler(workspace);
-  const dispatcher = new Dispatcher(workspace, scheduler, now);
+  const parts: Parts = {
+    workspace,
+    scheduler,
+    dispatcher: new Dispatcher(workspace, scheduler, now),
+    library: new Library(workspace.home),
+    readers: new RunReaders(workspace.runs),
+    analyst: new Analyst(),
+    chores: new Chores(),
+    consultants: { light: new Consultant(), heavy: new Consultant() },
+  };
+  const watcher = new Watcher(workspace, parts.chores);
   const schedule = setInterval(() => void scheduler.advance().catch(console.error), SCHEDULE_MILLISECONDS).unref();
 
   return {
-    dispatcher,
-    queue: promised(() => scheduler.list()),
-    moveInQueue: promised((id, place) => scheduler.move(find(id).folder.id, place)),
-    presets: promised(listPresets),
-    listRuns: promised(() => library.summaries(listRunFolders(workspace.runs).map(readerOf))),
-    getRun: promised((id) => find(id).run()),
-    metrics: promised((id, cursor) => readMetrics(find(id).folder, cursor)),
-    getEpisode: promised((id, episodeId) => find(id).episodes.get(episodeId)),
-    log: promised((id) => readLogTail(find(id).folder)),
-    listEpisodes: promised((id, { stage, split }) =>
-      find(id)
-        .episodes.list()
-        .filter((episode) => episode.stage === (stage ?? episode.stage) && episode.split === (split ?? episode.split)),
-    ),
-
-    async startRun({ preset, overrides = {} }) {
-      return readerOf(await dispatcher.start(experimentOf(readPreset(preset), Object.entries(overrides)))).run();
-    },
-
-    async stopRun(id) {
-      const reader = find(id);
-      await dispatcher.stop([reader.folder]);
-      return reader.run();
-    },
-
-    async resumeRun(id) {
-      const reader = find(id);
-      if (runStatus(reader.folder).state !== 'finished') await dispatcher.resume(reader.folder);
-      return reader.run();
-    },
-
-    async startEvaluation(id, evaluation) {
-      const { folder } = find(id);
-      const { state } = runStatus(folder);
-      // A resume would rewind the logs, and the evaluation with them.
-      if (state !== 'finished') {
-        const remedy = isLive(state) ? 'Wait for it' : `Run \`multi2 resume ${folder.id}\` first`;
-        throw new InputError(`Run ${folder.id} is ${state}, and only a finished run can be evaluated. ${remedy}.`);
-      }
-      await dispatcher.resume(folder, evaluation);
-    },
-
+    ...asApi<LabApi>({
+      ...runsService(parts),
+      ...draftsService(parts),
+      ...studiesService(parts),
+      ...datasetsService(parts),
+      ...playgroundService(parts),
+      ...machineService(parts),
+      ...transfersService(parts),
+    }),
+    dispatcher: parts.dispatcher,
     onChange: (listener) => watcher.subscribe(listener),
-    close: promised(() => {
+    async close() {
       clearInterval(schedule);
       watcher.close();
-    }),
+      for (const consultant of Object.values(parts.consultants)) consultant.dismiss();
+      await parts.analyst.close();
+    },
   };
-});
+}

@@ -7,7 +7,7 @@ import { bundledNode, entryPath } from '../io/package.ts';
 import { amendAttempt } from '../runs/attempts.ts';
 import { wire, type Job, type RunnerApi, type RunnerEvents } from '../runs/runner-api.ts';
 
-type Runner = BirpcReturn<RunnerApi, RunnerEvents>;
+export type Runner = BirpcReturn<RunnerApi, RunnerEvents>;
 
 /** Electron's own binary dies on a large native allocation, so a runner is always plain Node. */
 export function nodePath(): string {

@@ -6,8 +6,8 @@ import { METHODS } from '../contract/methods.ts';
 import type { RunRecord } from '../contract/report.ts';
 import { isLive, type Provenance } from '../contract/run.ts';
 import { finalResults, Study } from '../reports/study.ts';
-import { readJson, readLog, searchLog } from '../runs/files.ts';
-import { readEvaluations } from '../runs/logs.ts';
+import { readJson, searchLog } from '../runs/files.ts';
+import { readEvaluations, readMetrics } from '../runs/logs.ts';
 import type { Workspace } from '../runs/workspace.ts';
 import { findRuns, listGrids, runsOfCells, type FoundRun, type StoredGrid } from './grids.ts';
 
@@ -18,7 +18,7 @@ function recordOf({ folder, createdAt, experiment }: FoundRun, variant = METHODS
     createdAt,
     experiment,
     evaluations: readEvaluations(folder),
-    metrics: () => readLog(folder.metrics, metricRowSchema).lines.map(({ row }) => row),
+    metrics: () => readMetrics(folder),
     curve: () => searchLog(folder.metrics, metricRowSchema, ['validationPerformance', 'environmentSteps']),
     rollout: ({ taskId, stage, split }) =>
       searchLog(folder.rollouts, recordedRolloutSchema, [JSON.stringify(taskId)]).find(
@@ -34,10 +34,11 @@ function recordsOfCells({ cells }: StoredGrid, runs: (FoundRun | undefined)[], c
   return runs.flatMap((run, index) => (run && counts(run) ? recordOf(run, cells[index].variant) : []));
 }
 
-export function gridStatus(workspace: Workspace, grid: StoredGrid): Grid {
-  const runs = runsOfCells(workspace, grid.cells);
-  const cells = grid.cells.map(({ variant, experiment: { model, benchmark, seed } }, index) => ({
+export function gridProgress(workspace: Workspace, grid: StoredGrid, all = findRuns(workspace)): Omit<Grid, 'results'> {
+  const runs = runsOfCells(workspace, grid.cells, all);
+  const cells = grid.cells.map(({ variant, experiment: { method, model, benchmark, seed } }, index) => ({
     variant,
+    method,
     model,
     benchmark: benchmark.name,
     seed,
@@ -49,7 +50,13 @@ export function gridStatus(workspace: Workspace, grid: StoredGrid): Grid {
   if (open.some((each) => each === 'failed' || each === 'interrupted')) state = 'failed';
   if (open.some((each) => each !== 'missing' && isLive(each))) state = 'running';
   const { id, name, createdAt } = grid;
-  return { id, name, createdAt, state, cells, results: finalResults(new Study(recordsOfCells(grid, runs))) };
+  return { id, name, createdAt, state, cells };
+}
+
+export function gridStatus(workspace: Workspace, grid: StoredGrid): Grid {
+  const all = findRuns(workspace);
+  const study = new Study(recordsOfCells(grid, runsOfCells(workspace, grid.cells, all)));
+  return { ...gridProgress(workspace, grid, all), results: finalResults(study) };
 }
 
 /** A source is a grid, an experiment's name, or a run's id or its start. */

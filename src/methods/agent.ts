@@ -1,6 +1,6 @@
 // The loops of the tuned methods.
 import type { Environment } from '../contract/benchmark.ts';
-import type { Rollout, Segment } from '../contract/episode.ts';
+import type { Rollout, Segment, Step } from '../contract/episode.ts';
 import type { Experiment, Role } from '../contract/experiment.ts';
 import type { Agent } from './adapters.ts';
 import { parseAction, parseSubgoal, type Context, type Contexts } from './context.ts';
@@ -35,6 +35,13 @@ async function ask(speak: Speak, counter: TokenCounter, role: Role, { prompt, tr
   return reply;
 }
 
+/** The step that an executor's output comes to. A `flat` one writes no flag. */
+export async function executorStep(play: Play, { text, tokens, ended }: Reply, flat: boolean): Promise<Step> {
+  if (flat) return { ...(ended ? await play.act(text.trim()) : play.refuse(text, UNENDED)), tokens };
+  const action = ended ? parseAction(text) : undefined;
+  return { ...(action ? await play.act(action.command) : play.refuse(text, UNPARSEABLE)), ...action, tokens };
+}
+
 /** The Multi² loop: the planner writes a sub-goal, and the executor acts on it until it says True. Nothing is repaired. */
 export const playEpisode: Loop = async (environment, speak, contexts, settings) => {
   const [play, counter] = [new Play(environment, settings), new TokenCounter()];
@@ -49,10 +56,8 @@ export const playEpisode: Loop = async (environment, speak, contexts, settings) 
     const wasMet = environment.judge?.(subgoal);
 
     while (play.goesOn && steps.length < settings.maxSubgoalSteps && !steps.at(-1)?.finished) {
-      const { text, tokens, ended } = await ask(speak, counter, 'executor', contexts.executor(segment, steps.length));
-      const action = ended ? parseAction(text) : undefined;
-      const step = action ? await play.act(action.command) : play.refuse(text, UNPARSEABLE);
-      steps.push({ ...step, ...action, tokens });
+      const reply = await ask(speak, counter, 'executor', contexts.executor(segment, steps.length));
+      steps.push(await executorStep(play, reply, false));
     }
     segments.push({ ...segment, met: subgoal !== '' && plan.ended && wasMet?.() });
   }
@@ -66,8 +71,7 @@ export const playFlat: Loop = async (environment, speak, contexts, settings) => 
   const segment: Segment = { subgoal: task, observation, steps: [] };
   while (play.goesOn) {
     const context = contexts.executor(segment, segment.steps.length);
-    const { text, tokens, ended } = await ask(speak, counter, 'executor', context);
-    segment.steps.push({ ...(ended ? await play.act(text.trim()) : play.refuse(text, UNENDED)), tokens });
+    segment.steps.push(await executorStep(play, await ask(speak, counter, 'executor', context), true));
   }
   return { task, segments: [{ ...segment, met: play.score >= 1 }], score: play.score, usage: counter.usage };
 };
@@ -75,7 +79,7 @@ export const playFlat: Loop = async (environment, speak, contexts, settings) => 
 /** Samples `maxTokens` at most, with the settings that all methods share. */
 export async function sampleReply(
   { tokenizer, experiment }: Workbench,
-  seat: Seat,
+  seat: Pick<Seat, 'generate'>,
   request: { adapter: Agent[Role]; prompt: readonly number[]; maxTokens: number; seed: number },
 ): Promise<Reply> {
   const { adapter, ...rest } = request;
@@ -85,7 +89,7 @@ export async function sampleReply(
   return { text: tokenizer.decode(ended ? tokens.slice(0, -1) : tokens), tokens, ended, computed };
 }
 
-export function voiceOf(bench: Workbench, agent: Agent, seat: Seat): Speak {
+export function voiceOf(bench: Workbench, agent: Agent, seat: Pick<Seat, 'generate' | 'nextSeed'>): Speak {
   const { maxPlannerTokens, maxExecutorTokens } = bench.experiment.agent;
   return (role, prompt) =>
     sampleReply(bench, seat, {

@@ -1,34 +1,64 @@
 <script lang="ts">
-  import { Query } from './lab/query.svelte.ts';
-  import { parseRoute } from './routes.ts';
+  import type { Component } from 'svelte';
+  import type { Screen } from '../contract/routes.ts';
+  import { followRuns } from './lab/runs.ts';
+  import { place } from './navigation.svelte.ts';
+  import Compare from './screens/compare/Compare.svelte';
+  import DatasetScreen from './screens/datasets/DatasetScreen.svelte';
+  import Datasets from './screens/datasets/Datasets.svelte';
+  import DraftScreen from './screens/draft/DraftScreen.svelte';
+  import Pairs from './screens/episodes/Pairs.svelte';
+  import Grids from './screens/grids/Grids.svelte';
+  import GridScreen from './screens/grids/GridScreen.svelte';
   import Home from './screens/home/Home.svelte';
+  import Playground from './screens/playground/Playground.svelte';
+  import Reports from './screens/reports/Reports.svelte';
   import RunScreen from './screens/run/RunScreen.svelte';
+  import Runs from './screens/runs/Runs.svelte';
+  import type { ScreenProps } from './screens/screen.ts';
+  import Settings from './screens/settings/Settings.svelte';
+  import DropTarget from './shell/DropTarget.svelte';
   import OutageNotice from './shell/OutageNotice.svelte';
   import Sidebar from './shell/Sidebar.svelte';
+  import Toasts from './shell/Toasts.svelte';
+  import Loaded from './ui/Loaded.svelte';
 
-  let route = $state.raw(parseRoute(location.hash));
-  const runs = new Query(
-    (lab) => lab.listRuns(),
-    () => true,
-  );
-  const openRunId = $derived(route.screen === 'run' ? route.runId : undefined);
+  const SCREENS: Record<Screen, Component<ScreenProps>> = {
+    home: Home,
+    new: DraftScreen,
+    study: DraftScreen,
+    runs: Runs,
+    run: RunScreen,
+    compare: Compare,
+    datasets: Datasets,
+    dataset: DatasetScreen,
+    episodes: Pairs,
+    grids: Grids,
+    grid: GridScreen,
+    reports: Reports,
+    playground: Playground,
+    settings: Settings,
+  };
+
+  const runs = followRuns();
+  const { screen, choices } = $derived(place.route);
+  const Shown = $derived(SCREENS[screen]);
+  let main: HTMLElement;
 </script>
 
-<svelte:window onhashchange={() => (route = parseRoute(location.hash))} />
-
 <div class="app">
-  <Sidebar runs={runs.value ?? []} {openRunId} />
-  <main>
+  <Sidebar runs={runs.value ?? []} onskip={() => main.focus()} />
+  <main bind:this={main} tabindex="-1">
     <OutageNotice />
-    {#key openRunId}
+    {#key `${screen} ${choices.id}`}
       <div class="screen">
-        {#if route.screen === 'run'}
-          <RunScreen runId={route.runId} tab={route.tab} choices={route.choices} />
-        {:else}
-          <Home {runs} />
-        {/if}
+        <Loaded query={runs} what="the runs" padded>
+          {#snippet children(all)}<Shown runs={all} {choices} />{/snippet}
+        </Loaded>
       </div>
     {/key}
+    <Toasts />
+    <DropTarget />
   </main>
 </div>
 
@@ -40,6 +70,7 @@
   main {
     display: flex;
     flex-direction: column;
+    outline: none;
   }
   .screen {
     flex: 1;

@@ -1,5 +1,6 @@
-import type { StageProgress } from '../contract/run.ts';
-import { formatCount, formatDuration, type Phase } from '../reports/format.ts';
+import { type MethodName, METHODS } from '../contract/methods.ts';
+import type { RunSummary, StageProgress } from '../contract/run.ts';
+import { formatCount, formatDuration, formatGigabytes, METHOD_COLOURS, type Phase } from '../reports/format.ts';
 
 const MEASURE = new Intl.NumberFormat('en', { maximumSignificantDigits: 3, signDisplay: 'negative' });
 const MOMENT = new Intl.DateTimeFormat(undefined, {
@@ -17,6 +18,28 @@ export function phaseColor(phase: Phase): string {
 export function formatMeasure(value: number): string {
   if (Math.abs(value) >= 1000) return formatCount(value);
   return value !== 0 && Math.abs(value) < 1e-3 ? Number(value.toPrecision(3)).toExponential() : MEASURE.format(value);
+}
+
+/** Colours that are chosen for paper get lighter on a dark ground. */
+export function onScreen(color: string): string {
+  return `light-dark(${color}, color-mix(in oklab, ${color} 70%, white))`;
+}
+
+export function methodColor(method: MethodName): string {
+  return onScreen(METHOD_COLOURS[method]);
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes < 1e9 ? `${formatCount(Math.ceil(bytes / 1e6))} MB` : formatGigabytes(bytes);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Tells a run from others of its name. */
+export function runTitle({ name, method, seed, id }: RunSummary): string {
+  return `${name} · ${METHODS[method].title} · seed ${seed} · ${id.slice(0, 4)}`;
 }
 
 export function formatMoment(iso: string): string {

@@ -1,34 +1,18 @@
 import type { TopLevelSpec } from 'vega-lite';
-import type { ReportSettings } from '../contract/report.ts';
+import type { ReportSettings, ShownTable, TableCell } from '../contract/report.ts';
 import type { Estimate } from './seeds.ts';
 import type { Sample, Slice } from './study.ts';
 
 /** One line of the CSV behind a table or figure. */
 export type Datum = Record<string, string | number | undefined>;
 
-/** `detail` is set small, under or after the text. */
-export interface TableCell {
-  text: string;
-  detail?: string;
-  best?: boolean;
-}
+export type { TableCell };
 
-interface Artefact {
-  /** Names its files. */
-  id: string;
-  title: string;
-  notes: string[];
+export interface Table extends ShownTable {
   data: Datum[];
 }
 
-export interface Table extends Artefact {
-  header: string[];
-  /** How many leading columns hold words, and so are flush left. */
-  labels: number;
-  sections: { title: string; rows: (string | TableCell)[][] }[];
-}
-
-export interface Figure extends Artefact {
+export interface Figure extends Pick<Table, 'id' | 'title' | 'notes' | 'data'> {
   /** One unit is one point. */
   spec: TopLevelSpec;
   wide: boolean;

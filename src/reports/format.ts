@@ -1,6 +1,7 @@
 import type { Split } from '../contract/benchmark.ts';
+import type { Overlap, Rule } from '../contract/dataset.ts';
 import type { BenchmarkName, Experiment } from '../contract/experiment.ts';
-import { METHODS } from '../contract/methods.ts';
+import { METHODS, type MethodName } from '../contract/methods.ts';
 import type { Interval, Result, StageProgress } from '../contract/run.ts';
 
 /** A stage of a run, or the agent that it made. */
@@ -17,6 +18,35 @@ export const STAGE_TITLES: Record<Phase, string> = {
   expertPlanner: "Oracle: expert's sub-goals",
   expertExecutor: "Oracle: expert's execution",
 };
+
+/** On screen and in figures. Okabe and Ito's colours, which colour-blind readers tell apart, then Tol's. */
+export const METHOD_COLOURS: Record<MethodName, string> = {
+  react: '#999999',
+  reflexion: '#e69f00',
+  adapt: '#56b4e9',
+  grpo: '#cc79a7',
+  glider: '#009e73',
+  multi2: '#0072b2',
+  'only-rl': '#d55e00',
+  'vanilla-iql': '#332288',
+  single: '#999933',
+  'only-sft': '#882255',
+  'rl-sft': '#44aa99',
+  'shared-adapter': '#ddcc77',
+  'vanilla-awac': '#117733',
+  'online-planner': '#aa4499',
+};
+
+/** Each takes its method's colour, and a second of one method takes a colour that none of the others has. */
+export function coloursOf(methods: readonly MethodName[]): string[] {
+  const own = methods.map((method) => METHOD_COLOURS[method]);
+  const palette = Object.values(METHOD_COLOURS);
+  const spare = [...palette.slice(6), ...palette.slice(0, 6)].filter((colour) => !own.includes(colour));
+  let next = 0;
+  return own.map((colour, index) =>
+    own.indexOf(colour) === index ? colour : (spare[next++ % spare.length] ?? colour),
+  );
+}
 
 const SPLIT_NAMES = new Map<string, string>(
   Object.entries({ train: 'Training', validation: 'Validation', id: 'ID', ood: 'OOD' } satisfies Record<Split, string>),
@@ -78,4 +108,23 @@ export function formatDuration(seconds: number): string {
   if (whole < 60) return `${whole} s`;
   if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
+}
+
+export const RULE_TITLES: Record<Rule, string> = {
+  paper: "cut by the paper's rule. Training on it needs the setting benchmark.subgoals=paper",
+  recursive: 'cut by the recursive rule',
+  benchmark: "cut by the benchmark's rule",
+  recorded: 'with its recorded sub-goals',
+  whole: 'not cut: each episode is one sub-goal, the task itself',
+};
+
+export function describeOverlap(overlap: Overlap): string[] {
+  if (!overlap.checked) return [`not checked. ${overlap.reason}`];
+  const lines = overlap.sets.map(
+    ({ name, testTasks, sharedTasks, episodes }) =>
+      `${name}: ${sharedTasks} of ${testTasks} tasks by ${overlap.by}, in ${episodes} episodes`,
+  );
+  return overlap.unidentified > 0
+    ? [...lines, `not checked for ${overlap.unidentified} episodes with no task id`]
+    : lines;
 }

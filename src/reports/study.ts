@@ -203,6 +203,7 @@ export function finalResults({ slices }: Study): GridResult[] {
       benchmark,
       stage: evaluations[0].stage,
       split,
+      runs: group.runs.map(({ id }) => id),
       seeds: seeds.length,
       episodes: seeds.length * tasks.length,
       performance: performance.value,

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
-import { evaluationSchema, metricRowSchema, recordedRolloutSchema } from '../contract/journal.ts';
-import type { MetricPage } from '../contract/lab.ts';
+import { evaluationSchema, metricRowSchema, recordedRolloutSchema, type MetricRow } from '../contract/journal.ts';
 import type { EpisodeSummary, RunEpisode } from '../contract/run.ts';
 import { sizeOf } from '../io/paths.ts';
 import { readJson, readLog, readRange, type LogLine } from './files.ts';
@@ -14,16 +13,12 @@ const storedRolloutSchema = recordedRolloutSchema.extend({ batch: z.int() });
 type StoredEvaluation = z.infer<typeof storedEvaluationSchema>;
 
 /** Offsets into the logs hold for as long as this stays the same. */
-function rewindOf(folder: RunFolder): string {
+export function rewindOf(folder: RunFolder): string {
   return String(readJson(folder.rewind));
 }
 
-export function readMetrics(folder: RunFolder, cursor: string | null): MetricPage {
-  const rewind = rewindOf(folder);
-  const [, cursorRewind, offset] = /^(.*):(\d+)$/.exec(cursor ?? '') ?? [];
-  const reset = cursorRewind !== rewind || Number(offset) > sizeOf(folder.metrics);
-  const { lines, end } = readLog(folder.metrics, metricRowSchema, reset ? 0 : Number(offset));
-  return { rows: lines.map(({ row }) => row), cursor: `${rewind}:${end}`, reset };
+export function readMetrics(folder: RunFolder): MetricRow[] {
+  return readLog(folder.metrics, metricRowSchema).lines.map(({ row }) => row);
 }
 
 /** The newest evaluation of each stage, split and checkpoint. */

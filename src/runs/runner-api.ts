@@ -1,8 +1,11 @@
 // What the main process and a runner say to each other over their IPC channel.
-import type { Task } from '../contract/benchmark.ts';
+import type { TokenRow } from '../contract/api/datasets.ts';
+import type { Game, GameTurn } from '../contract/api/playground.ts';
+import type { Split, Task } from '../contract/benchmark.ts';
+import type { Episode } from '../contract/episode.ts';
 import { InputError } from '../contract/errors.ts';
-import type { AgentStage } from '../contract/experiment.ts';
-import type { Evaluation, Progress } from '../contract/journal.ts';
+import type { AgentStage, BenchmarkSettings, Experiment, TunedStage } from '../contract/experiment.ts';
+import type { Evaluation, Progress, RecordedRollout } from '../contract/journal.ts';
 import type { RunFolder } from './folder.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -36,11 +39,23 @@ export interface ModelFacts {
   downloadBytes: number;
 }
 
+export interface GameOrder {
+  experiment: Experiment;
+  task: Task;
+  agent?: { folder: RunFolder; stage: TunedStage };
+}
+
 export interface RunnerApi {
   /** Resolves once the runner has the job, which then outlives the channel. */
   take(job: Job): void;
   /** Throws all that can be known against a model without its weights. */
   checkModel(model: string, workspace: Workspace): Promise<ModelFacts>;
+  fetchModel(model: string, workspace: Workspace): Promise<string>;
+  tokenRows(experiment: Experiment, episode: Episode, workspace: Workspace): Promise<TokenRow[]>;
+  advantages(folder: RunFolder, rollout: RecordedRollout, workspace: Workspace): Promise<number[]>;
+  listTasks(settings: BenchmarkSettings, split: Split, workspace: Workspace): Promise<string[]>;
+  openGame(order: GameOrder, workspace: Workspace): Promise<Game>;
+  playTurn(gameId: string, turn: GameTurn): Promise<Game>;
   /** Gives the version of onnxruntime, once it has loaded. */
   checkRuntime(): Promise<string>;
   openScorer(model: string, adapterFolder: string | null, workspace: Workspace): Promise<void>;

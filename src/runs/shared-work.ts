@@ -21,6 +21,8 @@ const noteSchema = z.object({
 });
 type Note = z.infer<typeof noteSchema>;
 
+export const workStatePath = (folder: RunFolder, key: string): string => join(folder.work, key, STATE);
+
 function readNote(folder: RunFolder, key: string): Note | undefined {
   return noteSchema.safeParse(readJson(join(folder.work, key, NOTE))).data;
 }

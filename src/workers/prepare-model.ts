@@ -9,6 +9,7 @@ import { kindOf } from '../io/paths.ts';
 import { stampOf } from '../runs/files.ts';
 import type { Workspace } from '../runs/workspace.ts';
 
+const TOKENIZER = ['tokenizer.json', 'tokenizer_config.json'];
 const WEIGHTS = 'model.safetensors';
 const SHARD_INDEX = 'model.safetensors.index.json';
 const shardIndexSchema = z.object({ weight_map: z.record(z.string(), z.string()) });
@@ -32,6 +33,8 @@ interface LocatedModel {
   folder: string;
   commit: string | null;
   parameters: number;
+  window: number;
+  tokenizerFiles: ModelFile[];
   /** The large files, which are known to exist and may be yet to download. */
   files: ModelFile[];
 }
@@ -94,7 +97,7 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
 
   const config = await need('config.json', request.commit);
   const configPath = await config.fetch();
-  const parameters = countParameters(parseBackboneConfig(readJsonFile(configPath, z.unknown()), model));
+  const shape = parseBackboneConfig(readJsonFile(configPath, z.unknown()), model);
 
   const { commit } = config;
   const folder = dirname(configPath);
@@ -103,8 +106,9 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
   const index = onDisk || !(await find(WEIGHTS, commit)) ? await find(SHARD_INDEX, commit) : undefined;
   const weights = index ? shardsOf(await index.fetch(), model) : [WEIGHTS];
   const files: ModelFile[] = [];
-  for (const file of ['tokenizer.json', 'tokenizer_config.json', ...weights]) files.push(await need(file, commit));
-  return { folder, commit, parameters, files };
+  for (const file of [...TOKENIZER, ...weights]) files.push(await need(file, commit));
+  const tokenizerFiles = files.slice(0, TOKENIZER.length);
+  return { folder, commit, parameters: countParameters(shape), window: shape.window, tokenizerFiles, files };
 }
 
 /** Changes when a file of a model's folder does. */

@@ -17,16 +17,26 @@ const api: RunnerApi = {
     return { commit, parameters, downloadBytes: files.reduce((sum, { missingBytes = 0 }) => sum + missingBytes, 0) };
   },
 
+  async fetchModel(model, workspace) {
+    const { prepareModel } = await import('./prepare-model.ts');
+    const onProgress: RunnerEvents['progress'] = (...report) => void main.progress.asEvent(...report);
+    return prepareModel({ model, workspace, commit: null, onProgress });
+  },
+
+  tokenRows: async (...args) => (await import('./inspection.ts')).tokenRows(...args),
+  advantages: async (...args) => (await import('./inspection.ts')).advantagesOf(...args),
+  listTasks: async (...args) => (await import('./playground.ts')).listTasks(...args),
+  openGame: async (...args) => (await import('./playground.ts')).openGame(...args),
+  playTurn: async (...args) => (await import('./playground.ts')).playTurn(...args),
+
   async checkRuntime() {
     const { env } = await import('onnxruntime-node');
     return env.versions.node ?? env.versions.common;
   },
 
   async openScorer(model, adapterFolder, workspace) {
-    const { prepareModel } = await import('./prepare-model.ts');
     const { openScorer } = await import('../engine/logprobs.ts');
-    const onProgress: RunnerEvents['progress'] = (...report) => void main.progress.asEvent(...report);
-    const modelFolder = await prepareModel({ model, workspace, commit: null, onProgress });
+    const modelFolder = await api.fetchModel(model, workspace);
     scorer = await openScorer({ modelFolder, adapterFolder: adapterFolder ?? undefined });
   },
 

@@ -12,6 +12,7 @@ import {
   writeAttempt,
   type Attempt,
 } from '../runs/attempts.ts';
+import { CurveIndex } from '../runs/curves.ts';
 import { appendToLog } from '../runs/journal.ts';
 import type { Job } from '../runs/runner-api.ts';
 import type { Outcome, Task } from './worker.ts';
@@ -56,9 +57,11 @@ export async function supervise(job: Job, signals: NodeJS.Signals[] = ['SIGINT',
     });
     writeAttempt(folder, number, attempt);
   };
+  const curves = new CurveIndex(folder);
   const heartbeat = setInterval(() => {
     try {
       record();
+      curves.catchUp();
     } catch (error) {
       // The worker meets the full disk too, and then ends the run with that cause.
       if (!isDiskFull(error)) throw error;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseShallowJson } from '../../src/io/json.ts';
 import { splitLines } from '../../src/io/text.ts';
-import { readTasks } from '../../src/main/cli/eval.ts';
+import { readTasks } from '../../src/main/evaluations.ts';
 import { experimentOf, readSource } from '../../src/main/experiments.ts';
 import { saved } from '../datasets/support.ts';
 import { damagedText, readsOrRefuses, seeded } from './damage.ts';

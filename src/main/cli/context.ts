@@ -44,16 +44,8 @@ export function createContext(wantsJson: () => boolean): CliContext {
     },
     async withBenchmark(settings, use) {
       (await import('../preferences.ts')).adoptPreferences(workspace);
-      const { loadBenchmark } = await import('../../benchmarks/index.ts');
-      const benchmark = await loadBenchmark(settings, {
-        dataFolder: workspace.benchmarks,
-        onProgress: progress.update,
-      });
-      try {
-        return await use(benchmark);
-      } finally {
-        await benchmark.close?.();
-      }
+      const { withBenchmark } = await import('../../benchmarks/index.ts');
+      return withBenchmark(settings, { dataFolder: workspace.benchmarks, onProgress: progress.update }, use);
     },
   };
 }

@@ -1,69 +1,41 @@
 // The actions of `multi2 data`.
-import { basename, resolve } from 'node:path';
-import { listTasks } from '../../benchmarks/scienceworld/tasks.ts';
-import type { Dataset, Overlap, Rule, Spread } from '../../contract/dataset.ts';
-import { InputError } from '../../contract/errors.ts';
+import { resolve } from 'node:path';
+import type { ImportRequest, Storing } from '../../contract/api/datasets.ts';
+import type { Dataset, Spread } from '../../contract/dataset.ts';
 import type { BenchmarkName } from '../../contract/experiment.ts';
-import { isOwnEnvironment } from '../../datasets/conventions.ts';
 import { exportDataset } from '../../datasets/export.ts';
-import { generateDataset } from '../../datasets/generate.ts';
-import { importDataset } from '../../datasets/import.ts';
-import { DATA_FILE } from '../../datasets/rows.ts';
-import { datasetNames, nameLike, readDataset, type Destination } from '../../datasets/store.ts';
-import { testSplitsOf, type TestTasks } from '../../datasets/summary.ts';
+import { listDatasets, readDataset } from '../../datasets/store.ts';
+import { describeOverlap, RULE_TITLES } from '../../reports/format.ts';
+import { generateInto, importInto } from '../dataset-making.ts';
+import { adoptPreferences } from '../preferences.ts';
 import { parseAssignment, resolveExperiment } from '../settings.ts';
 import type { CliContext } from './context.ts';
-import { readTasks } from './eval.ts';
 import { formatTable } from './terminal.ts';
 
-interface StoreFlags {
-  name?: string;
-  replace?: boolean;
-  testTasks?: string;
+export interface ImportFlags extends Omit<ImportRequest, 'source'> {
   set?: string[];
 }
 
-export interface ImportFlags extends StoreFlags {
-  benchmark?: BenchmarkName;
-  rule?: Rule;
-  skipBadRows?: boolean;
-}
-
-export interface GenerateFlags extends StoreFlags {
+export interface GenerateFlags extends Storing {
+  set?: string[];
   benchmark: BenchmarkName;
   episodes?: string;
   mistakeRate?: string;
   seed?: string;
 }
 
-const RULES: Record<Rule, string> = {
-  paper: "cut by the paper's rule. Training on it needs the setting benchmark.subgoals=paper",
-  recursive: 'cut by the recursive rule',
-  benchmark: "cut by the benchmark's rule",
-  recorded: 'with its recorded sub-goals',
-  whole: 'not cut: each episode is one sub-goal, the task itself',
-};
-
 export async function importData(context: CliContext, source: string, flags: ImportFlags): Promise<void> {
   exitOnInterrupt();
-  const testSplits: TestTasks = async (name) => {
-    if (isOwnEnvironment(name) && !flags.set) {
-      throw new InputError('Give the test tasks with --test-tasks, or the settings of the environment with --set.');
-    }
-    const settings = await context.benchmarkSettings(name, flags.set);
-    // Loading ScienceWorld needs Java and a download, and its splits need neither.
-    if (settings.name === 'scienceworld') return { id: listTasks('id', settings), ood: listTasks('ood', settings) };
-    return context.withBenchmark(settings, testSplitsOf);
-  };
-  const dataset = await importDataset({
-    ...destinationOf(context, flags, basename(resolve(source)).replace(DATA_FILE, '')),
-    source,
-    benchmark: flags.benchmark,
-    rule: flags.rule,
-    testTasks: (await testTasksInFile(flags)) ?? testSplits,
-    onBadRow: flags.skipBadRows ? (message) => context.note(`Left out ${message}`) : undefined,
-    onProgress: context.progress.update,
-  });
+  adoptPreferences(context.workspace);
+  const dataset = await importInto(
+    { ...flags, source },
+    {
+      workspace: context.workspace,
+      assignments: flags.set,
+      onBadRow: (message) => context.note(`Left out ${message}`),
+      onProgress: context.progress.update,
+    },
+  );
   context.print(dataset, describe(dataset));
 }
 
@@ -74,14 +46,11 @@ export async function generateData(context: CliContext, flags: GenerateFlags): P
     { benchmark: await context.benchmarkSettings(flags.benchmark, flags.set) },
     Object.entries(given).flatMap(([path, text]) => (text === undefined ? [] : [parseAssignment(`${path}=${text}`)])),
   );
-  const inFile = await testTasksInFile(flags);
-  const dataset = await context.withBenchmark(experiment.benchmark, (benchmark) =>
-    generateDataset(experiment, benchmark, {
-      ...destinationOf(context, flags, `${flags.benchmark}-expert`),
-      testTasks: inFile ?? (() => testSplitsOf(benchmark)),
-      onProgress: (done, total) => context.progress.update('Generating', done, total),
-    }),
-  );
+  adoptPreferences(context.workspace);
+  const dataset = await generateInto(experiment, flags, {
+    workspace: context.workspace,
+    onProgress: context.progress.update,
+  });
   context.print(dataset, describe(dataset));
 }
 
@@ -109,15 +78,8 @@ export async function listData(context: CliContext, name?: string): Promise<void
     const dataset = await readDataset(folder, name);
     return context.print(dataset, describe(dataset));
   }
-  const datasets: Dataset[] = [];
-  for (const each of await datasetNames(folder)) {
-    try {
-      datasets.push(await readDataset(folder, each));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      context.note(error.message);
-    }
-  }
+  const { datasets, faults } = await listDatasets(folder);
+  faults.forEach(context.note);
   const rows = datasets.map(({ name, benchmark, rule, episodes, executorRows, steps }) =>
     [name, benchmark, rule, episodes, executorRows, steps].map(String),
   );
@@ -134,17 +96,6 @@ function exitOnInterrupt(): void {
   process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
 }
 
-function destinationOf({ workspace }: CliContext, { name, replace }: StoreFlags, wish: string): Destination {
-  const place = { datasetsFolder: workspace.datasets, replace };
-  return { ...place, name: name ?? nameLike(wish, place) };
-}
-
-async function testTasksInFile({ testTasks: file }: StoreFlags): Promise<TestTasks | undefined> {
-  if (file === undefined) return undefined;
-  const sets = { [basename(file)]: await readTasks(file) };
-  return () => Promise.resolve(sets);
-}
-
 function describe(dataset: Dataset): string {
   const spread = ({ least, median, mean, most }: Spread): string =>
     `${least} to ${most}, median ${median}, mean ${mean.toFixed(1)}`;
@@ -159,16 +110,5 @@ function describe(dataset: Dataset): string {
     ...describeOverlap(dataset.overlap).map((line) => ['Test overlap', line]),
     ...Object.entries(dataset.notes).map(([note, count]) => ['Note', `${count} × ${note}`]),
   ];
-  return `${dataset.name}: ${dataset.benchmark}, ${RULES[dataset.rule]}.\n${formatTable(rows)}`;
-}
-
-function describeOverlap(overlap: Overlap): string[] {
-  if (!overlap.checked) return [`not checked. ${overlap.reason}`];
-  const lines = overlap.sets.map(
-    ({ name, testTasks, sharedTasks, episodes }) =>
-      `${name}: ${sharedTasks} of ${testTasks} tasks by ${overlap.by}, in ${episodes} episodes`,
-  );
-  return overlap.unidentified > 0
-    ? [...lines, `not checked for ${overlap.unidentified} episodes with no task id`]
-    : lines;
+  return `${dataset.name}: ${dataset.benchmark}, ${RULE_TITLES[dataset.rule]}.\n${formatTable(rows)}`;
 }

@@ -1,72 +1,12 @@
-import { accessSync, constants, mkdirSync, readFileSync, statfsSync } from 'node:fs';
-import { availableParallelism, cpus, totalmem } from 'node:os';
-import { checkBenchmarks } from '../../benchmarks/index.ts';
-import type { Check } from '../../contract/benchmark.ts';
-import { messageOf } from '../../contract/errors.ts';
-import { askRunner } from '../runners.ts';
+import { examine } from '../doctor.ts';
+import { adoptPreferences } from '../preferences.ts';
 import type { CliContext } from './context.ts';
-import { formatGigabytes } from '../../reports/format.ts';
 import { formatTable } from './terminal.ts';
-
-const QUICKSTART_BYTES = 6e9;
-
-type Finding = Omit<Check, 'name'>;
-
-function node(): Finding {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  const ok = major > 20 || (major === 20 && minor >= 19);
-  return { ok, detail: process.versions.node + (ok ? '' : '. Install Node 20.19 or newer.') };
-}
-
-function processor(): Finding {
-  const detail = `${availableParallelism()} cores of ${cpus().at(0)?.model.trim() ?? process.arch}`;
-  // Only Linux lists the vector instructions.
-  if (process.platform !== 'linux' || process.arch !== 'x64') return { ok: true, detail };
-  const flags = readFileSync('/proc/cpuinfo', 'utf8');
-  const vectors = /\bavx512f\b/.test(flags) ? 'AVX-512' : /\bavx2\b/.test(flags) ? 'AVX2' : undefined;
-  return { ok: true, detail: `${detail}, with ${vectors ?? 'no AVX2, so training is slow'}` };
-}
-
-function memory(): Finding {
-  const bytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const ok = bytes >= QUICKSTART_BYTES;
-  return {
-    ok,
-    detail: formatGigabytes(bytes) + (ok ? '' : `. Allow ${formatGigabytes(QUICKSTART_BYTES)} for the quickstart.`),
-  };
-}
-
-function workspace(home: string): Finding {
-  mkdirSync(home, { recursive: true });
-  accessSync(home, constants.W_OK);
-  const { bavail, bsize } = statfsSync(home);
-  return { ok: true, detail: `${home}, ${formatGigabytes(bavail * bsize)} free` };
-}
-
-async function runtime(): Promise<Finding> {
-  return { ok: true, detail: `onnxruntime ${await askRunner((runner) => runner.checkRuntime())} loads` };
-}
-
-async function check(name: string, look: () => Finding | Promise<Finding>, remedy = ''): Promise<Check> {
-  try {
-    return { name, ...(await look()) };
-  } catch (error) {
-    return { name, ok: false, detail: `${messageOf(error)}. ${remedy}` };
-  }
-}
 
 /** Fails only for what every run needs: a benchmark may lack its data. */
 export async function doctor(context: CliContext): Promise<void> {
-  const [essentials, benchmarks] = await Promise.all([
-    Promise.all([
-      check('Node', node),
-      check('Processor', processor),
-      check('Memory', memory),
-      check('Workspace', () => workspace(context.workspace.home), 'Set MULTI2_HOME to a folder that you can write to.'),
-      check('Runtime', runtime, 'Install the lab again.'),
-    ]),
-    checkBenchmarks({ dataFolder: context.workspace.benchmarks }),
-  ]);
+  adoptPreferences(context.workspace);
+  const { essentials, benchmarks } = await examine(context.workspace);
   const checks = [...essentials, ...benchmarks];
   const ok = essentials.every((essential) => essential.ok);
   context.print({ ok, checks }, formatTable(checks.map((row) => [row.ok ? 'ok' : 'lacking', row.name, row.detail])));

@@ -1,6 +1,5 @@
 import { InputError } from '../../contract/errors.ts';
 import type { Grid } from '../../contract/grid.ts';
-import { isLive } from '../../contract/run.ts';
 import { formatInterval, formatPoints } from '../../reports/format.ts';
 import { runsOfCells, type StoredGrid } from '../grids.ts';
 import { openLab } from '../lab.ts';
@@ -38,17 +37,10 @@ export function showGrid(context: CliContext, grid: StoredGrid): Grid {
   return status;
 }
 
-/** Asks the cells at work to stop at a checkpoint, and takes the others out of the queue. */
-export async function stopGrid({ workspace }: CliContext, grid: StoredGrid): Promise<string[]> {
-  const live = runsOfCells(workspace, grid.cells).flatMap((run) => (run && isLive(run.state) ? run.folder : []));
-  await (await openLab()).dispatcher.stop(live);
-  return live.map(({ id }) => id);
-}
-
 export async function runGrid(context: CliContext, grid: StoredGrid, options: { now?: boolean }): Promise<void> {
   const lab = await openLab(options);
   const queued = lab.dispatcher.fill(grid);
-  onInterrupt(context, grid.id, () => queued.then(() => stopGrid(context, grid)));
+  onInterrupt(context, grid.id, () => queued.then(() => lab.dispatcher.stopGrid(grid)));
   await queued;
   context.note(`Grid ${grid.id} (${grid.name}) has ${grid.cells.length} cells. Ctrl-C stops it at a checkpoint.`);
 
@@ -62,7 +54,7 @@ export async function runGrid(context: CliContext, grid: StoredGrid, options: { 
     const { state, error, progress } = await follow(context, lab, run.folder.id);
     // Bad input at set-up, such as missing games, would fail cell after cell.
     if (error?.input && progress?.stage === 'setup') {
-      await stopGrid(context, grid);
+      await lab.dispatcher.stopGrid(grid);
       throw new InputError(error.message);
     }
     if (state !== 'finished' && state !== 'stopped')

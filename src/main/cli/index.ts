@@ -77,6 +77,31 @@ program
   .action(async (id: string, options: { follow?: boolean }) => (await import('./runs.ts')).show(context, id, options));
 
 program
+  .command('tag')
+  .description("replace a run's tags")
+  .argument('<id>')
+  .argument('[tags...]')
+  .action(async (id: string, tags: string[]) => (await import('./tidying.ts')).tag(context, id, tags));
+
+program
+  .command('delete')
+  .description('move runs to the trash')
+  .argument('<ids...>')
+  .option('--dataset', 'they name datasets')
+  .action(async (ids: string[], options: { dataset?: boolean }) =>
+    (await import('./tidying.ts')).remove(context, ids, options),
+  );
+
+program
+  .command('trash')
+  .description('list what was deleted')
+  .option('--restore <name>', 'put a run or a dataset back')
+  .addOption(new Option('--empty', 'delete all of it for good').conflicts('restore'))
+  .action(async (options: { restore?: string; empty?: boolean }) =>
+    (await import('./tidying.ts')).trash(context, options),
+  );
+
+program
   .command('eval')
   .description("evaluate a finished run's agent")
   .argument('<id>')

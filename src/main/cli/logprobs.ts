@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { askRunner } from '../runners.ts';
 import { resolveModel } from '../settings.ts';
 import type { CliContext } from './context.ts';
-import { inputLines, parseLine } from './lines.ts';
+import { inputLines, parseLine } from '../lines.ts';
 
 const pairSchema = z.object({ prompt: z.string(), completion: z.string() });
 

@@ -3,7 +3,7 @@ import type { Outcome, Task } from '../../contract/benchmark.ts';
 import { kindOf } from '../../io/paths.ts';
 import { readUserFile } from '../user-file.ts';
 import type { CliContext } from './context.ts';
-import { inputLines } from './lines.ts';
+import { inputLines } from '../lines.ts';
 
 const MAX_MEGABYTES = 10;
 

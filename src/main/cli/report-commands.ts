@@ -16,7 +16,7 @@ export function addReportCommands(program: Command, context: CliContext): void {
   withLayout(program.command('export'))
     .description('write tables, figures, TensorBoard events or adapters')
     .argument('<id>', SOURCE)
-    .argument('<what>', 'bundle, tensorboard, adapters, or a table or figure that `report show` names')
+    .argument('<what>', 'bundle, tensorboard, metrics, adapters, or a table or figure that `report show` names')
     .requiredOption('--out <path>', 'a folder, or for one table or figure a file such as main.tex')
     .option('--replace', 'overwrite files of the same names')
     .action(async (id: string, what: string, flags: ExportFlags) =>

@@ -3,8 +3,8 @@ import { InputError } from '../../contract/errors.ts';
 import { reportSchema, type ReportSettings } from '../../contract/report.ts';
 import type { Table } from '../../reports/artefacts.ts';
 import { figuresOf } from '../../reports/figures/index.ts';
-import { Study } from '../../reports/study.ts';
 import { tablesOf } from '../../reports/tables/index.ts';
+import { studyOf } from '../export/gather.ts';
 import { findGrid } from '../grids.ts';
 import { Library } from '../library.ts';
 import { recordsOf } from '../studies.ts';
@@ -16,20 +16,10 @@ export type LayoutFlags = Partial<Pick<ReportSettings, 'paper' | 'width'>>;
 const DEFAULT_LAYOUT = { paper: false, width: 'single' } as const;
 
 /** The saved report of that name, or else a report of that one source. */
-export async function openReport(
-  { workspace }: CliContext,
-  name: string,
-  { paper, width }: LayoutFlags,
-): Promise<ReportSettings> {
+export function openReport({ workspace }: CliContext, name: string, { paper, width }: LayoutFlags): ReportSettings {
   const saved = new Library(workspace.home).reports().find((report) => report.name === name);
   const report = saved ?? { name: findGrid(workspace, name)?.name ?? name, sources: [name], ...DEFAULT_LAYOUT };
   return { ...report, paper: paper ?? report.paper, width: width ?? report.width };
-}
-
-export function studyOf({ workspace }: CliContext, { name, sources }: ReportSettings): Study {
-  const study = new Study(recordsOf(workspace, sources));
-  if (study.slices.length === 0) throw new InputError(`${name} has no finished run with a score yet.`);
-  return study;
 }
 
 function describeTable({ id, title, header, sections, notes }: Table): string {
@@ -42,9 +32,9 @@ function describeTable({ id, title, header, sections, notes }: Table): string {
   return `${title} (${id})\n${formatTable([['', ...header], ...rows])}\n${notes.join('\n')}`;
 }
 
-export async function showReport(context: CliContext, name: string, flags: LayoutFlags): Promise<void> {
-  const report = await openReport(context, name, flags);
-  const study = studyOf(context, report);
+export function showReport(context: CliContext, name: string, flags: LayoutFlags): void {
+  const report = openReport(context, name, flags);
+  const study = studyOf(context.workspace, report);
   const tables = tablesOf(study, report);
   const figures = figuresOf(study, report).map(({ id }) => id);
   context.print(
@@ -79,7 +69,7 @@ export async function deleteReport(context: CliContext, name: string): Promise<v
   context.print({ name }, `Deleted the report ${name}. Its runs are kept.`);
 }
 
-export async function listReports(context: CliContext): Promise<void> {
+export function listReports(context: CliContext): void {
   const reports = new Library(context.workspace.home).reports();
   const rows = reports.map(({ name, sources }) => [name, sources.join(', ')]);
   context.print(

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import type { Run } from '../../contract/run.ts';
 import { runFolderAt } from '../../runs/folder.ts';
+import { draftOf } from '../drafts.ts';
 import { experimentOf, readSource } from '../experiments.ts';
 import { isGrid, planGrid } from '../grid-plan.ts';
 import { findGrid, listGrids, storeGrid } from '../grids.ts';
@@ -9,7 +10,7 @@ import { parseAssignment } from '../settings.ts';
 import { gridStatus } from '../studies.ts';
 import type { CliContext } from './context.ts';
 import { attend, checkOutcome, follow } from './follow.ts';
-import { runGrid, showGrid, stopGrid } from './grid.ts';
+import { runGrid, showGrid } from './grid.ts';
 import { describeRun, describeRuns } from './describe.ts';
 import { formatTable } from './terminal.ts';
 
@@ -24,7 +25,10 @@ export async function run(
   options: { set?: string[]; now?: boolean; reuse?: boolean },
 ): Promise<void> {
   const [source, overrides] = [readSource(name), (options.set ?? []).map(parseAssignment)];
-  if (isGrid(source)) return runGrid(context, storeGrid(context.workspace, planGrid(source, overrides)), options);
+  if (isGrid(source)) {
+    const [plan, draft] = [planGrid(source, overrides), overrides.length === 0 ? draftOf(source) : undefined];
+    return runGrid(context, storeGrid(context.workspace, plan, draft), options);
+  }
   const experiment = experimentOf(source, overrides);
   const lab = await openLab(options);
   const { id } = await lab.dispatcher.start(experiment, options.reuse);
@@ -54,8 +58,8 @@ export async function show(context: CliContext, id: string, options: { follow?: 
 
 export async function stop(context: CliContext, id: string): Promise<void> {
   const [lab, grid] = [await openLab(), findGrid(context.workspace, id)];
-  for (const each of grid ? await stopGrid(context, grid) : [(await lab.stopRun(id)).id])
-    await follow(context, lab, each);
+  for (const each of grid ? await lab.dispatcher.stopGrid(grid) : [await lab.stopRun(id)])
+    await follow(context, lab, each.id);
   await show(context, id, {});
 }
 

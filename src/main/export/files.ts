@@ -1,7 +1,7 @@
 // What each export consists of, by file name. Nothing here writes.
 import { stringify } from 'yaml';
 import type { ReportSettings, RunRecord } from '../../contract/report.ts';
-import type { Figure, Table } from '../../reports/artefacts.ts';
+import type { Datum, Figure, Table } from '../../reports/artefacts.ts';
 import { figuresOf } from '../../reports/figures/index.ts';
 import { latexDocument, latexTable } from '../../reports/latex.ts';
 import type { Study } from '../../reports/study.ts';
@@ -52,6 +52,12 @@ export function tensorboardFiles(runs: readonly RunRecord[]): Files {
       return [`${runName(run)}/events.out.tfevents.${startedAt}.multi2`, tensorboardEvents(run.metrics(), startedAt)];
     }),
   );
+}
+
+export function metricFiles(runs: readonly RunRecord[]): Files {
+  const rowsOf = (run: RunRecord): Datum[] =>
+    run.metrics().map(({ stage, step, values }) => ({ stage, step, ...values }));
+  return new Map(runs.map((run) => [`${runName(run)}.csv`, csv(rowsOf(run))]));
 }
 
 /** Every table and figure, a document that holds them all, each episode's score, and the settings of each run. */

@@ -13,7 +13,7 @@ import type { Order, Scheduler } from './scheduler.ts';
 
 const REMOTE_MODEL: ModelFacts = { commit: null, parameters: 0, downloadBytes: 0 };
 
-export const modelKey = ({ model, endpoint }: Experiment): string => `${endpoint.url} ${model}`;
+const modelKey = ({ model, endpoint }: Experiment): string => `${endpoint.url} ${model}`;
 
 export class Dispatcher {
   /** With `now`, what it starts skips the queue. */
@@ -68,6 +68,13 @@ export class Dispatcher {
     // From the back, so that none starts in the room that another has just left.
     for (const folder of folders.toReversed()) if (isLive(runStatus(folder).state)) requestStop(folder);
     await this.scheduler.tidy();
+  }
+
+  /** Gives the runs that were at work or in the queue. */
+  async stopGrid({ cells }: StoredGrid): Promise<RunFolder[]> {
+    const live = runsOfCells(this.workspace, cells).flatMap((run) => (run && isLive(run.state) ? run.folder : []));
+    await this.stop(live);
+    return live;
   }
 
   private create(experiment: Experiment, { commit, parameters }: ModelFacts, reuse: boolean): Order {

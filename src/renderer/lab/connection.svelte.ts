@@ -1,10 +1,13 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import { type Channel, DESKTOP_CHANNEL } from '../../contract/channel.ts';
+import { type Channel, type Desktop, DESKTOP_CHANNEL } from '../../contract/channel.ts';
 import type { LabApi, LabChange, LabEvents } from '../../contract/lab.ts';
 import { keepSocketOpen, type Outage } from './socket.ts';
 
 const UNREACHABLE = 'The lab is unreachable. Try again once it is back.';
 const changes = new EventTarget();
+
+/** Undefined in a browser. */
+export const desktop: Desktop | undefined = Reflect.get(window, DESKTOP_CHANNEL);
 
 class Connection {
   api = $state.raw<BirpcReturn<LabApi, LabEvents>>();
@@ -29,7 +32,6 @@ function lose(outage: Outage): void {
 }
 
 export function connect(): void {
-  const desktop: Channel | undefined = Reflect.get(window, DESKTOP_CHANNEL);
   if (desktop) open(desktop);
   else keepSocketOpen(open, lose);
 }

@@ -1,24 +1,24 @@
 import { messageOf } from '../../contract/errors.ts';
-import type { LabApi } from '../../contract/lab.ts';
+import type { LabApi, LabChange } from '../../contract/lab.ts';
 import { connection, onLabChange } from './connection.svelte.ts';
 
 /**
  * An answer of the lab that stays current for as long as its component lives. It is asked again when the state that
- * `load` reads changes, when the connection returns, and when a run that it `follows` has news.
+ * `load` reads changes, when the connection returns, and at each change that it `follows`.
  */
 export class Query<Value> {
   value = $state.raw<Value>();
   error = $state<string>();
   #attempt = $state(0);
 
-  constructor(load: (lab: LabApi) => Promise<Value>, follows: (runId: string) => boolean = () => false) {
+  constructor(load: (lab: LabApi) => Promise<Value>, follows: (change: LabChange) => boolean = () => false) {
     $effect(() => {
       void this.#attempt;
       const lab = connection.api;
       if (!lab) return;
       const ended = new AbortController();
       const refresh = oneAtATime(() => this.#take(load(lab), ended.signal));
-      onLabChange(({ runId }) => follows(runId) && refresh(), ended.signal);
+      onLabChange((change) => follows(change) && refresh(), ended.signal);
       refresh();
       return () => ended.abort();
     });

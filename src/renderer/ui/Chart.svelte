@@ -1,18 +1,20 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { type Snippet, untrack } from 'svelte';
   import { MediaQuery } from 'svelte/reactivity';
   import type uPlot from 'uplot';
   import { formatCount } from '../../reports/format.ts';
   import { formatMeasure } from '../format.ts';
-  import { alignSeries, type ChartLook, createChart, type Series } from './chart.ts';
+  import { alignSeries, type ChartLook, createChart, type Range, type Series } from './chart.ts';
 
   interface Props extends ChartLook {
     title: string;
     series: Series[];
+    xRange?: Range;
+    onzoom?: (range: Range) => void;
     /** A legend or a note. */
     children?: Snippet;
   }
-  const { title, series, turn, yRange, children }: Props = $props();
+  const { title, series, turn, yRange, xRange, onzoom, children }: Props = $props();
 
   const dark = new MediaQuery('prefers-color-scheme: dark');
   let plot = $state.raw<uPlot>();
@@ -28,19 +30,26 @@
 
   function draw(element: HTMLElement): () => void {
     void dark.current;
-    const created = createChart(element, JSON.parse(look), (point) => (pointed = point));
+    const created = createChart(element, JSON.parse(look), {
+      onPoint: (point) => (pointed = point),
+      onZoom: onzoom,
+      xRange: () => untrack(() => xRange),
+    });
     plot = created;
     return () => created.destroy();
   }
 
-  $effect(() => plot?.setData(data));
+  $effect(() => {
+    void xRange;
+    plot?.setData(data);
+  });
   $effect(() => plot?.setSize({ width, height }));
 </script>
 
 <figure class="card padded stack" aria-label={title}>
   <figcaption class="row spread">
     <h3 class="clipped" {title}>{title}</h3>
-    {#if typeof reading === 'number'}
+    {#if typeof reading === 'number' && (series.length === 1 || turn !== undefined)}
       <span class="number">{formatMeasure(reading)} <span class="note">at {formatCount(data[0][index])}</span></span>
     {/if}
   </figcaption>
@@ -56,5 +65,8 @@
     font-size: var(--text-small);
     height: 10rem;
     overflow: hidden;
+  }
+  .plot :global(.u-select) {
+    background: color-mix(in srgb, var(--accent) 15%, transparent);
   }
 </style>

@@ -12,9 +12,9 @@
 <style>
   .empty {
     --gap: var(--space-1);
-    border: 1px dashed var(--line);
+    border: 1px dashed var(--edge);
     border-radius: var(--radius);
-    padding: var(--space-5);
+    padding: var(--space-6) var(--space-5);
     text-align: center;
   }
   strong {

@@ -9,19 +9,23 @@
     query: Query<Value>;
     /** Follows "Loading", as in "the runs". */
     what: string;
+    /** Whether it stands for a whole screen. */
+    padded?: boolean;
     children: Snippet<[Value]>;
   }
-  const { query, what, children }: Props = $props();
+  const { query, what, padded = false, children }: Props = $props();
 </script>
 
 {#if query.error !== undefined}
-  <Notice tone="bad" title="Could not load {what}" message={query.error}>
-    <Button onclick={() => query.retry()}>Try again</Button>
-  </Notice>
+  <div class={{ page: padded }}>
+    <Notice tone="bad" title="Could not load {what}" message={query.error}>
+      <Button onclick={() => query.retry()}>Try again</Button>
+    </Notice>
+  </div>
 {:else if query.value !== undefined}
   {@render children(query.value)}
 {:else if !connection.outage}
-  <p class="muted" role="status">Loading {what}…</p>
+  <p class={['muted', { page: padded }]} role="status">Loading {what}…</p>
 {/if}
 
 <style>

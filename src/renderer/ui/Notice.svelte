@@ -40,9 +40,6 @@
     color: var(--tone);
     height: 1lh;
   }
-  strong {
-    font-weight: 600;
-  }
   .message {
     overflow-wrap: anywhere;
     white-space: pre-wrap;

@@ -1,19 +1,22 @@
-<script lang="ts">
+<script lang="ts" generics="Value extends string">
   interface Props {
     label: string;
-    /** Labels by value. An "All" option, of the empty value, comes before them. */
-    options: [value: string, label: string][];
+    options: (readonly [value: Value, label: string])[];
+    /** Names a first option, of the empty value. */
+    none?: string;
     value: string | undefined;
-    onchange: (value: string) => void;
+    onchange: (value: Value) => void;
+    /** Puts the label above, as in a form. */
+    stacked?: boolean;
   }
-  const { label, options, value = '', onchange }: Props = $props();
+  const { label, options, none, value = '', onchange, stacked = false }: Props = $props();
   const id = $props.id();
 </script>
 
-<div class="row">
-  <label class="muted" for={id}>{label}</label>
-  <select {id} class="card" {value} onchange={(event) => onchange(event.currentTarget.value)}>
-    <option value="">All</option>
+<div class={stacked ? 'labelled' : 'row'}>
+  <label class={{ muted: !stacked }} for={id}>{label}</label>
+  <select {id} {value} onchange={(event) => onchange(event.currentTarget.value as Value)}>
+    {#if none}<option value="">{none}</option>{/if}
     {#each options as [option, name] (option)}
       <option value={option}>{name}</option>
     {/each}
@@ -21,10 +24,11 @@
 </div>
 
 <style>
-  select {
-    height: var(--space-6);
-    max-width: 14rem;
-    min-width: 7rem;
-    padding: 0 var(--space-2);
+  .row select {
+    max-width: 18rem;
+    min-width: 6rem;
+  }
+  .row label {
+    white-space: nowrap;
   }
 </style>

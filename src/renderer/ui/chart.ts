@@ -18,7 +18,18 @@ export interface ChartLook {
   yRange?: [number, number];
 }
 
+export type Range = [from: number, to: number];
+
+interface ChartHooks {
+  onPoint(index?: number): void;
+  /** Hears of a drag across the plot. */
+  onZoom?(range: Range): void;
+  xRange(): Range | undefined;
+}
+
 const WHOLE_STEPS = Array.from({ length: 8 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
+
+const LEAST_DRAG_PIXELS = 4;
 
 export function alignSeries(series: Series[]): uPlot.AlignedData {
   return uPlot.join(series.map(({ x, y }) => [x, y]));
@@ -42,7 +53,7 @@ function drawTurn(plot: uPlot, turn: number, color: string): void {
 }
 
 /** uPlot draws each pixel column from its minimum to its maximum, so spikes survive on long curves. */
-export function createChart(element: HTMLElement, look: ChartLook, onPoint: (index?: number) => void): uPlot {
+export function createChart(element: HTMLElement, look: ChartLook, { onPoint, onZoom, xRange }: ChartHooks): uPlot {
   const paint = (color: string) => (): string => resolveColor(element, color);
   const { fontSize, fontFamily } = getComputedStyle(element);
   const axis: uPlot.Axis = {
@@ -57,13 +68,13 @@ export function createChart(element: HTMLElement, look: ChartLook, onPoint: (ind
     height: element.clientHeight,
     padding: [8, 12, 0, 0],
     legend: { show: false },
-    cursor: { y: false, drag: { x: false } },
+    cursor: { y: false, drag: { x: Boolean(onZoom), setScale: false } },
     scales: {
-      x: { time: false, range: (_plot, _least, most) => [0, Math.max(most ?? 0, turn ?? 0, 1)] },
+      x: { time: false, range: (_plot, _least, most) => xRange() ?? [0, Math.max(most ?? 0, turn ?? 0, 1)] },
       y: yRange ? { range: yRange } : {},
     },
     axes: [
-      { ...axis, size: 24, incrs: WHOLE_STEPS, grid: { show: false } },
+      { ...axis, size: 24, space: 64, incrs: WHOLE_STEPS, grid: { show: false } },
       { ...axis, size: 56, space: 28, values: (_plot, ticks) => ticks.map(formatMeasure) },
     ],
     series: [
@@ -78,6 +89,13 @@ export function createChart(element: HTMLElement, look: ChartLook, onPoint: (ind
     ],
     hooks: {
       drawAxes: turn === undefined ? [] : [(plot) => drawTurn(plot, turn, resolveColor(element, 'var(--muted)'))],
+      setSelect: [
+        (plot) => {
+          const { left, width } = plot.select;
+          if (width > LEAST_DRAG_PIXELS) onZoom?.([plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x')]);
+          plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+        },
+      ],
       setCursor: [(plot) => onPoint(plot.cursor.idx ?? undefined)],
     },
   };

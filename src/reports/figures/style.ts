@@ -1,6 +1,6 @@
 import type { Config, TopLevelSpec } from 'vega-lite';
-import type { MethodName } from '../../contract/methods.ts';
 import type { Datum, Figure } from '../artefacts.ts';
+import { coloursOf } from '../format.ts';
 import type { Group, Sample, Slice } from '../study.ts';
 
 export const FONT = 'Inter';
@@ -9,27 +9,6 @@ export const INK = '#222222';
 
 /** In points: a column of 3.25 inches, and a page of 6.75. */
 export const WIDTHS = { single: 234, double: 486 };
-
-/** Okabe and Ito's colours, which readers with any common colour blindness tell apart, then Tol's. */
-const METHOD_COLOURS: Partial<Record<MethodName, string>> = {
-  react: '#999999',
-  reflexion: '#e69f00',
-  adapt: '#56b4e9',
-  grpo: '#cc79a7',
-  glider: '#009e73',
-  multi2: '#0072b2',
-};
-const SPARE_COLOURS = [
-  '#d55e00',
-  '#332288',
-  '#999933',
-  '#882255',
-  '#44aa99',
-  '#ddcc77',
-  '#117733',
-  '#aa4499',
-  '#000000',
-];
 
 const CONFIG: Config = {
   aria: false,
@@ -98,12 +77,7 @@ export function colourBy(field: string, domain: string[], range: string[], width
 
 /** A method has the same colour in every figure. */
 export function colourByVariant(groups: readonly Group[], width: number): object {
-  const colours: string[] = [];
-  let spare = 0;
-  for (const { experiment } of groups) {
-    const own = METHOD_COLOURS[experiment.method];
-    colours.push(own && !colours.includes(own) ? own : SPARE_COLOURS[spare++ % SPARE_COLOURS.length]);
-  }
+  const colours = coloursOf(groups.map(({ experiment }) => experiment.method));
   return colourBy(
     'variant',
     groups.map(({ variant }) => variant),

@@ -1,63 +1,93 @@
 <script lang="ts">
+  import GitCompare from '@lucide/svelte/icons/git-compare-arrows';
+  import { type Choices, link, runLink } from '../../../contract/routes.ts';
   import type { EpisodeSummary } from '../../../contract/run.ts';
+  import { formatCount, splitName, STAGE_TITLES } from '../../../reports/format.ts';
+  import { counted } from '../../format.ts';
   import { Query } from '../../lab/query.svelte.ts';
-  import { type Choices, runLink } from '../../routes.ts';
+  import { choose } from '../../navigation.svelte.ts';
+  import Badge from '../../ui/Badge.svelte';
+  import Button from '../../ui/Button.svelte';
   import Empty from '../../ui/Empty.svelte';
   import Loaded from '../../ui/Loaded.svelte';
-  import EpisodeFilters from './EpisodeFilters.svelte';
-  import EpisodeList from './EpisodeList.svelte';
+  import PickList from '../../ui/PickList.svelte';
+  import Select from '../../ui/Select.svelte';
   import EpisodeReader from './EpisodeReader.svelte';
-  import { outcomeOf } from './outcome.ts';
+  import { originOf, OUTCOME_LOOKS, outcomeOf } from './outcome.ts';
 
-  const { runId, choices }: { runId: string; choices: Choices } = $props();
-  const id = $derived(runId);
+  const props: { runId: string; choices: Choices } = $props();
+  const { runId: id, choices } = $derived(props);
   const query = new Query(
     (lab) => lab.listEpisodes(id, {}),
-    (changed) => changed === id,
+    ({ runId }) => runId === id,
   );
 
   function matches(episode: EpisodeSummary): boolean {
     const traits = { agent: episode.stage, split: episode.split, outcome: outcomeOf(episode) };
     return Object.entries(traits).every(([trait, value]) => !choices[trait] || choices[trait] === value);
   }
-
-  /** Back leaves the tab, and does not replay every episode read. */
-  function choose(changes: Choices): void {
-    location.replace(runLink(id, 'episodes', { ...choices, ...changes }));
-  }
 </script>
 
 <Loaded {query} what="the episodes">
   {#snippet children(all)}
     {const episodes = $derived(all.filter(matches))}
-    {const open = $derived(episodes.find((episode) => String(episode.id) === choices.episode) ?? episodes.at(0))}
+    {const picked = $derived(
+      Math.max(
+        0,
+        episodes.findIndex((episode) => String(episode.id) === choices.episode),
+      ),
+    )}
     {#if all.length === 0}
       <Empty title="No episodes yet">They appear once the run first evaluates an agent.</Empty>
     {:else}
-      <div class="stack browser">
-        <EpisodeFilters {all} matching={episodes.length} {choices} onchoose={choose} />
-        {#if open}
-          <div class="panes">
-            <EpisodeList {episodes} openId={open.id} onopen={(episode) => choose({ episode: String(episode) })} />
-            <EpisodeReader runId={id} summary={open} />
-          </div>
-        {:else}
-          <Empty title="No episode matches"><a href={runLink(id, 'episodes')}>Clear the filters</a> to see all.</Empty>
-        {/if}
+      <div class="toolbar">
+        <Select
+          label="Agent"
+          none="All"
+          options={[...new Map(all.map(({ stage }) => [stage, STAGE_TITLES[stage]]))]}
+          value={choices.agent}
+          onchange={(agent) => choose({ agent })}
+        />
+        <Select
+          label="Split"
+          none="All"
+          options={[...new Map(all.map(({ split }) => [split, splitName(split)]))]}
+          value={choices.split}
+          onchange={(split) => choose({ split })}
+        />
+        <Select
+          label="Outcome"
+          none="All"
+          options={Object.entries(OUTCOME_LOOKS).map(([outcome, { label }]) => [outcome, label])}
+          value={choices.outcome}
+          onchange={(outcome) => choose({ outcome })}
+        />
+        <span class="pushed muted" role="status">
+          {formatCount(episodes.length)} of {counted(all.length, 'episode')}
+        </span>
+        <Button icon={GitCompare} href={link('episodes', { a: id })}>Side by side</Button>
       </div>
+      {#if episodes.length > 0}
+        <div class="panes">
+          <PickList
+            label="Episodes"
+            count={episodes.length}
+            {picked}
+            onpick={(index) => choose({ episode: String(episodes[index].id) })}
+          >
+            {#snippet row(index)}
+              {const episode = $derived(episodes[index])}
+              <Badge {...OUTCOME_LOOKS[outcomeOf(episode)]} bare />
+              <span class="clipped" title={episode.taskId}>{episode.taskId}</span>
+              <span class="note number">{counted(episode.steps, 'step')}</span>
+              <span class="note clipped">{originOf(episode)}</span>
+            {/snippet}
+          </PickList>
+          <EpisodeReader runId={id} episodeId={episodes[picked].id} />
+        </div>
+      {:else}
+        <Empty title="No episode matches"><a href={runLink(id, 'episodes')}>Clear the filters</a> to see all.</Empty>
+      {/if}
     {/if}
   {/snippet}
 </Loaded>
-
-<style>
-  .browser,
-  .panes {
-    flex: 1;
-    min-height: 0;
-  }
-  .panes {
-    display: grid;
-    gap: var(--space-3);
-    grid-template: minmax(0, 1fr) / minmax(15rem, 1fr) minmax(0, 2.25fr);
-  }
-</style>

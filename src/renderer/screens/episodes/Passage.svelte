@@ -1,8 +1,8 @@
 <script lang="ts">
-  const { label, text }: { label: string; text: string } = $props();
+  const { label, text, open = true }: { label: string; text: string; open?: boolean } = $props();
 </script>
 
-<details open>
+<details {open}>
   <summary class="note">{label}</summary>
   <pre>{text}</pre>
 </details>
@@ -14,7 +14,6 @@
     padding: var(--space-2) var(--space-3);
   }
   summary {
-    cursor: pointer;
     font-weight: 500;
   }
   pre {

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Step } from '../../../contract/episode.ts';
+  import { counted } from '../../format.ts';
   import Badge from '../../ui/Badge.svelte';
-  import { kindsOf, STEP_LOOKS } from './outcome.ts';
+  import { kindsOf, MISTAKE_LOOK, STEP_LOOKS } from './outcome.ts';
 
-  const { step, number }: { step: Step; number: number } = $props();
+  const { step, number, advantage }: { step: Step; number: number; advantage?: number } = $props();
   const looks = $derived(kindsOf(step).map((kind) => STEP_LOOKS[kind]));
 </script>
 
@@ -14,9 +15,17 @@
     <pre class="command">{step.command || '(empty)'}</pre>
     <pre class="muted">{step.observation}</pre>
   </div>
-  <div class="row">
-    {#if step.finished}<span class="note" title="The executor hands back to the planner">hands back</span>{/if}
-    {#each looks as look (look.label)}<Badge {...look} />{/each}
+  <div class="stack marks">
+    <div class="row">
+      {#each looks as look (look.label)}<Badge {...look} bare={look.tone === 'neutral'} />{/each}
+      {#if step.mistake}<Badge {...MISTAKE_LOOK} />{/if}
+    </div>
+    <span class="note number">
+      {[step.finished && 'hands back', step.tokens && counted(step.tokens.length, 'token')].filter(Boolean).join(' · ')}
+    </span>
+    {#if advantage !== undefined}<span class="note number">
+        advantage <strong>{advantage > 0 ? '+' : ''}{advantage.toFixed(2)}</strong>
+      </span>{/if}
   </div>
 </li>
 
@@ -32,6 +41,10 @@
   li:not([data-tone='neutral']) {
     background: color-mix(in srgb, var(--tint) 50%, transparent);
     box-shadow: inset 3px 0 var(--tone);
+  }
+  .marks {
+    --gap: 0;
+    align-items: end;
   }
   .command {
     font-weight: 600;

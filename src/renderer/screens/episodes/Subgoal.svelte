@@ -3,30 +3,51 @@
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import type { Segment } from '../../../contract/episode.ts';
   import Badge from '../../ui/Badge.svelte';
+  import { MISTAKE_LOOK } from './outcome.ts';
   import Passage from './Passage.svelte';
   import StepRow from './StepRow.svelte';
 
-  const { segment, number, firstStep }: { segment: Segment; number: number; firstStep: number } = $props();
+  interface Props {
+    segment: Segment;
+    number: number;
+    firstStep: number;
+    advantages?: number[];
+    /** Whether the sub-goal is just the task. */
+    flat: boolean;
+  }
+  const { segment, number, firstStep, advantages, flat }: Props = $props();
+  const titled = $derived(!flat && (segment.subgoal !== '' || segment.tokens !== undefined));
 </script>
 
 {#if segment.plan}<Passage label="Plan" text={segment.plan} />{/if}
-<section class="card" aria-label="Sub-goal {number}">
-  <header>
-    <span class="note">Sub-goal {number}</span>
-    <h3>{segment.subgoal || '(empty)'}</h3>
-    {#if segment.met === true}<Badge label="Met" tone="good" icon={CircleCheck} />{/if}
-    {#if segment.met === false}<Badge label="Not met" tone="neutral" icon={CircleDashed} />{/if}
-  </header>
+<div class="card subgoal" role="group" aria-label={titled ? `Sub-goal ${number}` : 'Steps'}>
+  {#if titled}<header>
+      <span class="note">Sub-goal {number}</span>
+      <h3>{segment.subgoal || '(empty)'}</h3>
+      {#if segment.mistake}<Badge {...MISTAKE_LOOK} />{:else if segment.met === true}<Badge
+          label="Met"
+          tone="good"
+          icon={CircleCheck}
+        />
+      {:else if segment.met === false}<Badge label="Not met" tone="neutral" icon={CircleDashed} />{/if}
+    </header>{/if}
   {#if segment.hint}<Passage label="Hint from the benchmark" text={segment.hint} />{/if}
   <ol>
-    {#each segment.steps as step, index (index)}<StepRow {step} number={firstStep + index} />{/each}
+    {#each segment.steps as step, index (index)}<StepRow
+        {step}
+        number={firstStep + index}
+        advantage={advantages?.[index]}
+      />{/each}
   </ol>
-</section>
+</div>
 
 <style>
-  section {
+  .subgoal {
     flex: none;
     overflow: hidden;
+  }
+  ol:first-child {
+    margin-top: -1px;
   }
   header {
     align-items: center;

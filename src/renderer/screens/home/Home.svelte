@@ -1,52 +1,46 @@
 <script lang="ts">
-  import { isLive, type RunSummary } from '../../../contract/run.ts';
+  import Plus from '@lucide/svelte/icons/plus';
+  import { link } from '../../../contract/routes.ts';
+  import { isLive } from '../../../contract/run.ts';
+  import { counted } from '../../format.ts';
   import { Query } from '../../lab/query.svelte.ts';
+  import Button from '../../ui/Button.svelte';
   import Loaded from '../../ui/Loaded.svelte';
+  import Page from '../../ui/Page.svelte';
   import Section from '../../ui/Section.svelte';
+  import type { ScreenProps } from '../screen.ts';
   import LiveRun from './LiveRun.svelte';
   import PastRuns from './PastRuns.svelte';
   import Presets from './Presets.svelte';
 
-  const { runs }: { runs: Query<RunSummary[]> } = $props();
+  const LATEST_RUNS = 6;
+  const WELCOME =
+    'A planner sets sub-goals and an executor carries them out. A run trains both on this machine, evaluates the agent ' +
+    'after each stage, and goes on if you close the lab.';
+
+  const { runs }: ScreenProps = $props();
   const presets = new Query((lab) => lab.presets());
+  const firstLaunch = $derived(runs.length === 0);
+  const queued = $derived(runs.filter(({ state }) => state === 'queued').length);
+  const working = $derived(runs.filter(({ state }) => isLive(state) && state !== 'queued').reverse());
+  const past = $derived(runs.filter(({ state }) => !isLive(state)).slice(0, LATEST_RUNS));
 </script>
 
-<svelte:head><title>Multi² Lab</title></svelte:head>
-
-<div class="page">
-  <Loaded query={runs} what="the runs">
-    {#snippet children(all)}
-      {const live = $derived(all.filter((run) => isLive(run.state)).reverse())}
-      {const past = $derived(all.filter((run) => !isLive(run.state)))}
-      {#if all.length === 0}
-        <header class="stack">
-          <h1>Train your first agent</h1>
-          <p class="muted">
-            A planner sets sub-goals and an executor carries them out. A run trains both on this machine, evaluates the
-            agent after each stage, and goes on if you close the lab.
-          </p>
-        </header>
-      {:else}
-        <h1>Home</h1>
-      {/if}
-      {#if live.length > 0}
-        <Section title="Running">
-          {#each live as run (run.id)}<LiveRun {run} />{/each}
-        </Section>
-      {/if}
-      {#if past.length > 0}
-        <Section title="Past runs"><PastRuns runs={past} /></Section>
-      {/if}
-      <Loaded query={presets} what="the presets">
-        {#snippet children(offered)}<Presets presets={offered} firstLaunch={all.length === 0} />{/snippet}
-      </Loaded>
-    {/snippet}
+<Page title={firstLaunch ? 'Train your first agent' : 'Home'} about={firstLaunch ? WELCOME : undefined}>
+  {#snippet actions()}<Button primary={!firstLaunch} icon={Plus} href={link('new')}>New experiment</Button>{/snippet}
+  {#if working.length + queued > 0}
+    <Section title="Running">
+      {#snippet aside()}{#if queued > 0}<a href={link('runs')}>{counted(queued, 'run')} in the queue</a>{/if}{/snippet}
+      {#each working as run (run.id)}<LiveRun {run} />{/each}
+    </Section>
+  {/if}
+  {#if past.length > 0}
+    <Section title="Latest runs">
+      {#snippet aside()}<a href={link('runs')}>See all {counted(runs.length, 'run')}</a>{/snippet}
+      <PastRuns runs={past} />
+    </Section>
+  {/if}
+  <Loaded query={presets} what="the presets">
+    {#snippet children(offered)}<Presets presets={offered} {firstLaunch} />{/snippet}
   </Loaded>
-</div>
-
-<style>
-  header {
-    --gap: var(--space-2);
-    max-width: 44rem;
-  }
-</style>
+</Page>

@@ -2,9 +2,10 @@
   import type { RunSummary } from '../../../contract/run.ts';
   import { STAGE_TITLES } from '../../../reports/format.ts';
   import { formatProgress } from '../../format.ts';
-  import { runLink } from '../../routes.ts';
+  import { runLink } from '../../../contract/routes.ts';
   import StageBar from '../../ui/StageBar.svelte';
   import StateBadge from '../../ui/StateBadge.svelte';
+  import { setupOf } from '../runs/table.ts';
 
   const { run }: { run: RunSummary } = $props();
 </script>
@@ -13,11 +14,9 @@
   <div class="row">
     <h3 class="clipped">{run.name}</h3>
     <StateBadge state={run.state} />
-    <span class="note clipped setup">{run.benchmark} · {run.model}</span>
+    <span class="note clipped setup">{setupOf(run)}</span>
   </div>
-  {#if run.state === 'queued'}
-    <p class="muted">It starts when the runs before it end.</p>
-  {:else if run.progress}
+  {#if run.progress}
     <StageBar progress={run.progress} />
     <div class="row spread muted">
       <span class="clipped">{STAGE_TITLES[run.progress.stage]} · {run.progress.activity}</span>

@@ -1,33 +1,30 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
-  import type { Preset } from '../../../contract/lab.ts';
-  import { Action } from '../../lab/action.svelte.ts';
-  import { runLink } from '../../routes.ts';
+  import type { Preset } from '../../../contract/api/drafts.ts';
+  import type { LabApi } from '../../../contract/lab.ts';
+  import { link, runLink } from '../../../contract/routes.ts';
+  import { go } from '../../navigation.svelte.ts';
+  import ActionButton from '../../ui/ActionButton.svelte';
   import Button from '../../ui/Button.svelte';
-  import Facts from '../../ui/Facts.svelte';
-  import Notice from '../../ui/Notice.svelte';
+  import Cost from '../draft/Cost.svelte';
 
   const { preset, featured = false }: { preset: Preset; featured?: boolean } = $props();
-  const starting = new Action();
-
-  function start(): Promise<void> {
-    return starting.perform(async (lab) => {
-      const run = await lab.startRun({ preset: preset.id });
-      location.hash = runLink(run.id);
-    });
-  }
+  const { id, experiment } = $derived(preset);
+  const draft = $derived({ preset: id, changes: {} });
+  const start = async (lab: LabApi): Promise<void> => go(runLink((await lab.start(draft)).id));
 </script>
 
 <article class={['card padded stack', { featured }]}>
-  <svelte:element this={featured ? 'h2' : 'h3'}>{preset.experiment.name}</svelte:element>
-  <p class="muted">{preset.experiment.description}</p>
-  <Facts facts={{ Benchmark: preset.experiment.benchmark.name, Model: preset.experiment.model }} />
-  {#if starting.error}<Notice tone="bad" title="The run did not start" message={starting.error} />{/if}
-  <div class="row spread">
-    <Button primary={featured} icon={Play} disabled={starting.busy} onclick={start}>
-      {starting.busy ? 'Starting…' : `Start ${preset.id}`}
-    </Button>
-    <code class="muted" title="The same from a terminal">npx multi2 run {preset.id}</code>
+  <svelte:element this={featured ? 'h2' : 'h3'}>{id}</svelte:element>
+  <p class="muted">{preset.description}</p>
+  {#if featured}<Cost {draft} />{/if}
+  <div class="row">
+    {#if experiment}
+      <ActionButton primary={featured} icon={Play} what="start the run" request={start}>Start {id}</ActionButton>
+      <Button quiet href={link('new', { preset: id })} label="Adjust {id}">Adjust</Button>
+    {:else}
+      <Button href={link('study', { preset: id })}>Set up {id}</Button>
+    {/if}
   </div>
 </article>
 
@@ -37,6 +34,7 @@
     max-width: 44rem;
   }
   .featured {
+    --gap: var(--space-4);
     border-color: var(--accent);
     padding: var(--space-5);
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Preset } from '../../../contract/lab.ts';
+  import type { Preset } from '../../../contract/api/drafts.ts';
   import Section from '../../ui/Section.svelte';
   import PresetCard from './PresetCard.svelte';
 
@@ -8,18 +8,10 @@
 </script>
 
 {#if featured}<PresetCard preset={featured} featured />{/if}
-<Section title={featured ? 'Other presets' : 'Start a run'}>
-  <div class="presets">
-    {#each presets.filter((preset) => preset !== featured) as preset (preset.id)}
+<Section title={featured ? 'Other presets' : 'Presets'}>
+  <div class="cards">
+    {#each presets.filter((preset) => preset !== featured && preset.experiment) as preset (preset.id)}
       <PresetCard {preset} />
     {/each}
   </div>
 </Section>
-
-<style>
-  .presets {
-    display: grid;
-    gap: var(--space-3);
-    grid-template-columns: repeat(auto-fill, minmax(22rem, 1fr));
-  }
-</style>

@@ -1,16 +1,17 @@
 <script lang="ts">
+  import type { RunCurves } from '../../../contract/api/runs.ts';
   import { METRICS } from '../../../contract/journal.ts';
   import { STAGE_TITLES } from '../../../reports/format.ts';
   import { phaseColor } from '../../format.ts';
   import Chart from '../../ui/Chart.svelte';
   import Section from '../../ui/Section.svelte';
   import StageName from '../../ui/StageName.svelte';
-  import { learningCurve, type RunCurves } from './curves.ts';
+  import { learningCurve } from './curves.ts';
 
   const RL_STAGES = ['offline', 'online'] as const;
 
-  const { curves, turn }: { curves: RunCurves; turn: number } = $props();
-  const curve = $derived(learningCurve(curves, turn));
+  const { validation, turn }: { validation: RunCurves['validation']; turn: number } = $props();
+  const curve = $derived(learningCurve(validation, turn));
   const series = $derived(
     RL_STAGES.map((stage) => ({ label: STAGE_TITLES[stage], color: phaseColor(stage), ...curve[stage] })),
   );

@@ -7,14 +7,15 @@
   const id = $derived(runId);
   const query = new Query(
     (lab) => lab.log(id),
-    (changed) => changed === id,
+    (change) => change.runId === id,
   );
 </script>
 
 <Loaded {query} what="the log">
   {#snippet children(log)}
     {#if log.trim()}
-      <div class="card padded" role="log" aria-label="Log"><pre>{log}</pre></div>
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+      <div class="card padded" tabindex="0" role="log" aria-label="Log"><pre>{log}</pre></div>
     {:else}
       <Empty title="The log is empty">Lines appear here as the run writes them.</Empty>
     {/if}

@@ -10,21 +10,29 @@
     STAGE_TITLES,
   } from '../../../reports/format.ts';
   import { phaseColor } from '../../format.ts';
-  import { runLink } from '../../routes.ts';
+  import { runLink } from '../../../contract/routes.ts';
+  import Button from '../../ui/Button.svelte';
   import Section from '../../ui/Section.svelte';
   import StageName from '../../ui/StageName.svelte';
+  import EvaluateDialog from './EvaluateDialog.svelte';
   import IntervalBar from './IntervalBar.svelte';
 
   const { run }: { run: Run } = $props();
-  const splits = $derived([...new Set(run.results.map((result) => result.split))]);
-  const rows = $derived(splits.flatMap((split) => run.results.filter((result) => result.split === split)));
+  const all = $derived([...run.results, ...run.oracles]);
+  const splits = $derived([...new Set(all.map((result) => result.split))]);
+  const rows = $derived(splits.flatMap((split) => all.filter((result) => result.split === split)));
+  let evaluating = $state(false);
 
   function nameOf(result: Result): string {
     return `${STAGE_TITLES[result.stage]} on ${splitName(result.split)}`;
   }
 </script>
 
+{#if evaluating}<EvaluateDialog {run} onclose={() => (evaluating = false)} />{/if}
 <Section title="Results">
+  {#snippet aside()}{#if run.state === 'finished'}<Button onclick={() => (evaluating = true)}>
+        Evaluate…
+      </Button>{/if}{/snippet}
   <div class="card">
     <table>
       <thead>
@@ -83,14 +91,12 @@
         {nameOf(result)}: tasks left unscored because the environment broke: {result.faults}.
       {/if}
     {/each}
+    {#if run.oracles.length > 0}An oracle row has the expert in one role: it diagnoses, and is no score.{/if}
     {#if rows.some((result) => result.truncatedCalls > 0)}Some contexts lost their oldest turns.{/if}
   </p>
 </Section>
 
 <style>
-  strong {
-    font-weight: 600;
-  }
   .estimate {
     padding-right: 0;
     width: 1%;

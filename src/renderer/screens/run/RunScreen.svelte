@@ -1,76 +1,65 @@
 <script lang="ts">
+  import { link, RUN_TABS, runLink } from '../../../contract/routes.ts';
+  import { formatDuration, methodTitle } from '../../../reports/format.ts';
+  import { formatMoment } from '../../format.ts';
   import { Query } from '../../lab/query.svelte.ts';
-  import { type Choices, RUN_TABS, runLink, type RunTab } from '../../routes.ts';
+  import { go } from '../../navigation.svelte.ts';
   import Loaded from '../../ui/Loaded.svelte';
+  import Page from '../../ui/Page.svelte';
+  import StateBadge from '../../ui/StateBadge.svelte';
+  import Tabs from '../../ui/Tabs.svelte';
   import Episodes from '../episodes/Episodes.svelte';
+  import RunActions from '../runs/RunActions.svelte';
+  import { setupOf } from '../runs/table.ts';
+  import type { ScreenProps } from '../screen.ts';
   import Curves from './Curves.svelte';
   import Log from './Log.svelte';
+  import NewestEpisodes from './NewestEpisodes.svelte';
   import Results from './Results.svelte';
-  import RunHeader from './RunHeader.svelte';
+  import RunExports from './RunExports.svelte';
   import Settings from './Settings.svelte';
   import Stages from './Stages.svelte';
   import StateNotice from './StateNotice.svelte';
 
-  const { runId, tab, choices }: { runId: string; tab: RunTab; choices: Choices } = $props();
+  const { choices }: ScreenProps = $props();
+  const id = $derived(choices.id ?? '');
+  const tab = $derived(choices.tab ?? 'overview');
   const query = new Query(
-    (lab) => lab.getRun(runId),
-    (changed) => changed.startsWith(runId),
+    (lab) => lab.getRun(id),
+    ({ runId }) => runId?.startsWith(id) ?? false,
   );
 </script>
 
-<svelte:head><title>{query.value?.name ?? 'Run'} · Multi² Lab</title></svelte:head>
-
-<div class={['page', { fitted: tab === 'episodes' || tab === 'log' }]}>
-  <Loaded {query} what="this run">
-    {#snippet children(run)}
-      <div class="stack">
-        <RunHeader {run} />
-        <nav aria-label="Run">
-          {#each Object.entries(RUN_TABS) as [name, label] (name)}
-            <a href={runLink(run.id, name as RunTab)} aria-current={name === tab && 'page'}>{label}</a>
-          {/each}
-        </nav>
-      </div>
-      {#if tab === 'overview'}
-        <StateNotice {run} />
-        <Stages {run} />
-        {#if run.results.length > 0}<Results {run} />{/if}
-        <Curves {run} />
-      {:else if tab === 'episodes'}
+<Loaded {query} what="this run" padded>
+  {#snippet children(run)}
+    {const about = $derived(
+      [setupOf(run, methodTitle(run.experiment)), formatMoment(run.createdAt), formatDuration(run.elapsedSeconds)].join(
+        ' · ',
+      ),
+    )}
+    <Page title={run.name} {about} fitted={tab === 'episodes' || tab === 'log'}>
+      {#snippet badge()}
+        <StateBadge state={run.state} />
+        {#each run.tags as tag (tag)}<span class="tag">{tag}</span>{/each}
+      {/snippet}
+      {#snippet actions()}<RunActions runs={[run]} ondelete={() => go(link('runs'))} />{/snippet}
+      {#snippet tabs()}
+        <Tabs label="Run" tabs={RUN_TABS} current={tab} linkTo={(other) => runLink(run.id, other)} />
+      {/snippet}
+      {#if tab === 'episodes'}
         <Episodes runId={run.id} {choices} />
       {:else if tab === 'settings'}
         <Settings {run} />
-      {:else}
+      {:else if tab === 'log'}
         <Log runId={run.id} />
+      {:else}
+        <StateNotice {run} />
+        <Stages {run} />
+        {#if run.results.length > 0 || run.state === 'finished'}<Results {run} />{/if}
+        <Curves {run} />
+        <NewestEpisodes runId={run.id} />
+        <RunExports {run} />
       {/if}
-    {/snippet}
-  </Loaded>
-</div>
-
-<style>
-  /* These tabs scroll their own panes. */
-  .fitted {
-    height: 100%;
-    min-height: 32rem;
-  }
-  nav {
-    border-bottom: var(--border);
-    display: flex;
-    gap: var(--space-5);
-  }
-  a {
-    border-bottom: 2px solid transparent;
-    color: var(--muted);
-    font-weight: 500;
-    margin-bottom: -1px;
-    padding: var(--space-2) 0;
-    text-decoration: none;
-  }
-  a:hover,
-  a[aria-current='page'] {
-    color: var(--ink);
-  }
-  a[aria-current='page'] {
-    border-color: var(--accent);
-  }
-</style>
+    </Page>
+  {/snippet}
+</Loaded>

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Provenance, Run } from '../../../contract/run.ts';
+  import { experimentFields, showValue, valueAt } from '../../../contract/settings.ts';
   import { formatGigabytes } from '../../../reports/format.ts';
   import Facts from '../../ui/Facts.svelte';
+  import { bySection, labelOf } from '../../ui/fields.ts';
   import Section from '../../ui/Section.svelte';
-  import { groupSettings } from './settings.ts';
 
   const { run }: { run: Run } = $props();
 
@@ -25,20 +26,22 @@
   <div class="card padded stack">
     <Facts facts={{ Run: run.id, Folder: run.folder }} />
     {#if run.provenance}<Facts facts={factsOf(run.provenance)} />{/if}
+    {#if run.reused.length > 0}<Facts facts={{ 'Taken over from other runs': run.reused.join(', ') }} />{/if}
   </div>
 </Section>
 <Section title="Settings">
+  {#snippet aside()}<span class="note">Those in bold are not at their default.</span>{/snippet}
   <div class="card">
     <table>
       <thead><tr><th>Setting</th><th>Value</th><th>Meaning</th></tr></thead>
-      {#each groupSettings(run.experiment) as [group, settings] (group)}
+      {#each bySection(experimentFields(run.benchmark)) as [section, fields] (section)}
         <tbody>
-          <tr><th class="group" colspan="3" scope="rowgroup">{group}</th></tr>
-          {#each settings as { path, value, help } (path)}
+          <tr><th class="group" colspan="3" scope="rowgroup">{labelOf(section)}</th></tr>
+          {#each fields as { path, help, reference } (path)}
             <tr>
               <th scope="row"><code>{path}</code></th>
-              <td>{value}</td>
-              <td class="muted">{help}</td>
+              <td class={{ changed: path in run.settings }}>{showValue(valueAt(run.experiment, path))}</td>
+              <td class="muted">{[help, reference].filter(Boolean).join('. ')}</td>
             </tr>
           {/each}
         </tbody>
@@ -60,10 +63,7 @@
   td {
     overflow-wrap: anywhere;
   }
-  .group {
-    background: var(--page);
-    font-size: var(--text-small);
+  .changed {
     font-weight: 600;
-    padding-block: var(--space-1);
   }
 </style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Run } from '../../../contract/run.ts';
-  import { runLink } from '../../routes.ts';
+  import { formatPoints } from '../../../reports/format.ts';
+  import { link, runLink } from '../../../contract/routes.ts';
   import Notice from '../../ui/Notice.svelte';
 
   const { run }: { run: Run } = $props();
@@ -10,7 +11,7 @@
   <Notice tone="bad" title="The run failed" message={run.error?.message}>
     <p>
       {#if run.error?.input}
-        Put that right and resume, or start a new run if a setting must change.
+        Put that right and resume, or clone the run if a setting must change.
       {:else}
         The <a href={runLink(run.id, 'log')}>log</a> has the details. Resume tries again from the last checkpoint.
       {/if}
@@ -25,5 +26,17 @@
 {:else if run.state === 'stopping'}
   <Notice tone="neutral" title="The run is stopping">It saves a checkpoint first, so that you can resume it.</Notice>
 {:else if run.state === 'queued'}
-  <Notice tone="neutral" title="The run is queued">It starts by itself when the runs before it end.</Notice>
+  <Notice tone="neutral" title="The run is queued">
+    <p>It starts by itself when there is room for it. You can reorder the <a href={link('runs')}>queue</a>.</p>
+  </Notice>
+{:else if run.evaluationFault}
+  <Notice tone="warning" title="The latest evaluation did not finish" message={run.evaluationFault}>
+    The earlier results stand. Evaluate starts it anew.
+  </Notice>
+{/if}
+{#if run.collapse}
+  <Notice tone="warning" title="The agent has collapsed">
+    Validation fell from {formatPoints(run.collapse.best)} to {formatPoints(run.collapse.latest)}. Evaluate the best
+    checkpoint, or clone the run with a lower learning rate.
+  </Notice>
 {/if}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Grid } from '../grid.ts';
+import { reportSchema, type ReportSettings, type ShownTable } from '../report.ts';
+import { nothing, word, type Arguments } from './arguments.ts';
+
+export interface ReportOutline {
+  runs: number;
+  tables: ShownTable[];
+  figures: { id: string; title: string; notes: string[] }[];
+}
+
+export interface StudiesApi {
+  /** Newest first. */
+  listGrids(): Promise<Omit<Grid, 'results'>[]>;
+  getGrid(id: string): Promise<Grid>;
+  /** Queues the cells that are missing, stopped or failed. */
+  fillGrid(id: string): Promise<void>;
+  stopGrid(id: string): Promise<void>;
+  listReports(): Promise<ReportSettings[]>;
+  saveReport(report: ReportSettings): Promise<void>;
+  deleteReport(name: string): Promise<void>;
+  outline(report: ReportSettings): Promise<ReportOutline>;
+  /** The PNG that an export would give, in base64. */
+  figure(report: ReportSettings, id: string): Promise<string>;
+}
+
+export const studiesArguments: Arguments<StudiesApi> = {
+  listGrids: nothing,
+  getGrid: z.tuple([word]),
+  fillGrid: z.tuple([word]),
+  stopGrid: z.tuple([word]),
+  listReports: nothing,
+  saveReport: z.tuple([reportSchema]),
+  deleteReport: z.tuple([word]),
+  outline: z.tuple([reportSchema]),
+  figure: z.tuple([reportSchema, word]),
+};

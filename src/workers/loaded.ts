@@ -1,0 +1,20 @@
+import type { Benchmark } from '../contract/benchmark.ts';
+import type { Journal } from '../contract/journal.ts';
+import { Checkpoints } from '../methods/checkpoints.ts';
+import { Workbench } from '../methods/workbench.ts';
+import { readRunRecord, type RunFolder } from '../runs/folder.ts';
+import { join } from 'node:path';
+import type { Workspace } from '../runs/workspace.ts';
+import { latest } from './latest.ts';
+import { prepareModel } from './prepare-model.ts';
+
+/** A run's model and adapters, to read from. It has no benchmark, and its journal cannot write. */
+export const benchOf = latest(async (folder: RunFolder, workspace: Workspace): Promise<Workbench> => {
+  const { experiment, modelCommit } = readRunRecord(folder);
+  const model = { folder: await prepareModel({ model: experiment.model, workspace, commit: modelCommit }), stamp: '' };
+  const journal = {
+    adapterFolder: (name: string) => join(folder.adapters, name),
+    stopRequested: () => false,
+  } as Journal;
+  return new Workbench({ experiment, model, journal, benchmark: {} as Benchmark }, new Checkpoints(journal, false));
+});
