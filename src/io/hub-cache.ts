@@ -1,7 +1,6 @@
 // The models and the token that Hugging Face's own tools keep on this machine.
-import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { InputError } from '../contract/errors.ts';
 import { hubCache, hubTokenPath } from './hub.ts';
 
@@ -35,6 +34,9 @@ export function hasHubToken(): boolean {
 export function saveHubToken(token: string): void {
   if (process.env.HF_TOKEN?.trim())
     throw new InputError('HF_TOKEN is set where the lab was started, and overrides any other.');
-  if (token) writeFileSync(hubTokenPath(), token, { mode: 0o600 });
-  else rmSync(hubTokenPath(), { force: true });
+  // Removed first, since a file that exists would keep its mode.
+  rmSync(hubTokenPath(), { force: true });
+  if (!token) return;
+  mkdirSync(dirname(hubTokenPath()), { recursive: true });
+  writeFileSync(hubTokenPath(), token, { mode: 0o600 });
 }

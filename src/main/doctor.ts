@@ -19,7 +19,7 @@ function node(): Finding {
 }
 
 function processor(): Finding {
-  const detail = `${availableParallelism()} cores of ${cpus().at(0)?.model.trim() ?? process.arch}`;
+  const detail = `${availableParallelism()} × ${cpus().at(0)?.model.trim() ?? process.arch}`;
   // Only Linux lists the vector instructions.
   if (process.platform !== 'linux' || process.arch !== 'x64') return { ok: true, detail };
   const flags = readFileSync('/proc/cpuinfo', 'utf8');

@@ -1,6 +1,6 @@
 // Between a form and the files and commands that say the same.
 import { resolve } from 'node:path';
-import { stringify } from 'yaml';
+import { Document, isScalar, visit } from 'yaml';
 import type { Draft, Preview } from '../contract/api/drafts.ts';
 import type { Experiment } from '../contract/experiment.ts';
 import { gridAxesSchema, type GridAxes, type GridPlan } from '../contract/grid.ts';
@@ -59,15 +59,23 @@ function axesAsWritten({ variants, settings = {}, ...plain }: GridAxes): Setting
   };
 }
 
+/** Lists of plain values stand on one line, as people write them. */
+function yamlOf(settings: Settings): string {
+  const document = new Document(settings);
+  visit(document, { Seq: (_, list) => void (list.flow = list.items.every(isScalar)) });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
 function fileOf(draft: Draft, experiment: Experiment): string {
   const source = sourceOf(draft);
-  if (!isGrid(source)) return stringify(nested({ name: experiment.name, ...departuresOf(experiment) }));
+  if (!isGrid(source))
+    return yamlOf(nested({ name: experiment.name, description: undefined, ...departuresOf(experiment) }));
   const { grid, ...own } = source.written as Settings;
   const { benchmark, ...rest } = own;
   // Another benchmark starts from its own defaults.
   const base =
     (draft.changes['benchmark.name'] ?? valueAt(benchmark, 'name')) === valueAt(benchmark, 'name') ? own : rest;
-  return stringify({
+  return yamlOf({
     name: experiment.name,
     ...nested(draft.changes, base),
     grid: axesAsWritten(gridAxesSchema.parse(grid)),

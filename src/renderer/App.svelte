@@ -23,7 +23,7 @@
   import Toasts from './shell/Toasts.svelte';
   import Loaded from './ui/Loaded.svelte';
 
-  const SCREENS: Record<Screen, Component<ScreenProps>> = {
+  const SCREENS: Record<Screen, Component<ScreenProps> | Component<Record<string, never>>> = {
     home: Home,
     new: DraftScreen,
     study: DraftScreen,
@@ -42,7 +42,7 @@
 
   const runs = followRuns();
   const { screen, choices } = $derived(place.route);
-  const Shown = $derived(SCREENS[screen]);
+  const Shown = $derived(SCREENS[screen] as Component<ScreenProps>);
   let main: HTMLElement;
 </script>
 

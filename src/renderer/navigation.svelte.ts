@@ -8,7 +8,8 @@ addEventListener('hashchange', () => (place.route = parseRoute(location.hash)));
 
 /** Changes the screen's choices in place, so that Back leaves the screen and does not replay each of them. */
 export function choose(changes: Choices): void {
-  const { screen, choices } = place.route;
+  // Read from the address, which changes a moment before its event says so.
+  const { screen, choices } = parseRoute(location.hash);
   place.route = { screen, choices: { ...choices, ...changes } };
   history.replaceState(null, '', link(screen, place.route.choices));
 }

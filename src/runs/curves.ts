@@ -1,10 +1,10 @@
 // A run's curves at a size that a screen can show, however long the run. Each bucket of updates keeps its least and its
 // greatest value, so spikes survive. The buckets are stored beside the log, which a reader then need not parse.
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import type { Curve, CurveView, RunCurves } from '../contract/api/runs.ts';
 import { STAGES, type Stage } from '../contract/experiment.ts';
 import { METRICS, type MetricName, type MetricRow } from '../contract/journal.ts';
+import { writeAtomically } from '../io/atomic.ts';
 import { sizeOf } from '../io/paths.ts';
 import { readJson, readLog, type LogLine } from './files.ts';
 import type { RunFolder } from './folder.ts';
@@ -152,7 +152,7 @@ export class CurveIndex {
   private save(digest: Digest): void {
     this.savedOffset = digest.offset;
     try {
-      writeFileSync(this.folder.curves, JSON.stringify(digest), { fsync: false });
+      writeAtomically(this.folder.curves, JSON.stringify(digest));
     } catch {
       // On a full or read-only disk, the next reader parses the log.
     }

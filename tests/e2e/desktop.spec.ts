@@ -12,7 +12,8 @@ function obstacle() {
 
 skipBecause(obstacle());
 
-test('a first run, in the desktop app', async ({ workspace }) => {
+test('a first run, in the desktop app', async ({ workspace: shared }) => {
+  const workspace = { ...shared, MULTI2_HOME: join(shared.MULTI2_HOME, 'desktop') };
   const app = await _electron.launch({
     executablePath: installedElectron(),
     // A profile of its own, or an open lab would hold the single-instance lock.

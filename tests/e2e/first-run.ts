@@ -1,16 +1,26 @@
 import { expect, type Page } from '@playwright/test';
 
-const RUN_TIMEOUT = { timeout: 240_000 };
+export const RUN_TIMEOUT = { timeout: 240_000 };
+
+export const goTo = (page: Page, screen: string) =>
+  page.getByRole('navigation', { name: 'Lab' }).getByRole('link', { name: screen, exact: true }).click();
+
+export async function expectFinished(page: Page, timeout = RUN_TIMEOUT) {
+  const state = page
+    .getByRole('main')
+    .locator('header')
+    .getByText(/^(Finished|Failed|Interrupted)$/)
+    .first();
+  await expect(state).toBeVisible(timeout);
+  await expect(state).toHaveText('Finished');
+}
 
 /** From first launch to a finished run's result, curves and episodes, by clicks alone. */
-export async function firstRun(page: Page) {
+export async function firstRun(page: Page, preset = 'smoke', timeout = RUN_TIMEOUT) {
   const main = page.getByRole('main');
-  await expect(main.getByRole('button', { name: 'Start quickstart' })).toBeVisible();
-  await main.getByRole('button', { name: 'Start smoke', exact: true }).click();
-
-  await main.getByRole('button', { name: 'Stop' }).click();
-  await main.getByRole('button', { name: 'Resume' }).click(RUN_TIMEOUT);
-  await expect(main.getByText(/^(Finished|Failed|Interrupted)$/)).toBeVisible(RUN_TIMEOUT);
+  await expect(main.getByRole('heading', { name: 'Train your first agent' })).toBeVisible();
+  await main.getByRole('button', { name: `Start ${preset}`, exact: true }).click();
+  await expectFinished(page, timeout);
   await expect(main.getByRole('alert')).toHaveText([]);
   await expect(main.getByRole('progressbar', { name: 'Online RL' })).toHaveAttribute('aria-valuenow', '100');
 
@@ -31,12 +41,12 @@ export async function firstRun(page: Page) {
   await expect(main.getByRole('listbox').getByRole('option').first()).toContainText('Online RL · OOD');
   const episode = main.getByRole('article', { name: 'Episode' });
   await expect(episode).toContainText('Crafting commands');
-  await expect(episode.getByRole('region', { name: 'Sub-goal 1', exact: true })).toBeVisible();
+  await expect(episode.getByRole('group', { name: 'Sub-goal 1', exact: true })).toBeVisible();
 
   await main.getByRole('link', { name: 'Settings' }).click();
-  await expect(main.getByRole('row', { name: /^model / })).toContainText('tiny');
-  await page.getByRole('link', { name: 'Home' }).click();
-  await expect(main.getByRole('row', { name: 'smoke' })).toContainText('Finished');
+  await expect(main.getByRole('row', { name: /^model / })).toContainText(preset === 'smoke' ? 'tiny' : 'SmolLM2');
+  await goTo(page, 'Home');
+  await expect(main.getByRole('row', { name: preset })).toContainText('Finished');
 }
 
 /** Axes and their labels are grey, so what has colour is the curve. */

@@ -65,18 +65,19 @@ test('a refused start, a failed run and a missing run each give their cause', as
   await page.goto(host.url);
   await page.getByRole('button', { name: 'Start quickstart' }).click();
   await expect(page.getByRole('alert')).toContainText('The model is gated.');
+  await page.getByRole('button', { name: 'Dismiss' }).click();
 
   await page.getByRole('main').getByRole('link', { name: 'first' }).click();
   await expect(page.getByRole('alert')).toContainText(`The disk is full. ${MARKUP}`);
   await page.getByRole('alert').getByRole('link', { name: 'log' }).click();
   await expect(page.getByRole('log')).toHaveText(MARKUP);
 
-  await page.goto(`${host.url}#/overview?run=gone`);
+  await page.goto(`${host.url}#/run?id=gone`);
   await expect(page.getByRole('alert')).toContainText('There is no run gone.');
 });
 
 test("an episode shows a model's markup as text, and names each kind of step", async ({ page }) => {
-  await page.goto(`${host.url}#/episodes?run=run-1`);
+  await page.goto(`${host.url}#/run?id=run-1&tab=episodes`);
   const episode = page.getByRole('article', { name: 'Episode' });
   await expect(episode.getByText(MARKUP)).toHaveCount(5);
   await expect(episode.locator('img, b')).toHaveCount(0);
@@ -84,9 +85,9 @@ test("an episode shows a model's markup as text, and names each kind of step", a
 });
 
 test('episodes are filtered by agent, split and outcome, and read by keyboard', async ({ page }) => {
-  await page.goto(`${host.url}#/episodes?run=run-1`);
+  await page.goto(`${host.url}#/run?id=run-1&tab=episodes`);
   const listed = page.getByRole('listbox').getByRole('option');
-  await page.getByLabel('Agent').selectOption('Online RL');
+  await page.getByLabel('Agent', { exact: true }).selectOption('Online RL');
   await expect(listed).toHaveText([/bowl/, /boat/]);
   await page.getByRole('listbox').press('ArrowDown');
   await expect(page.getByRole('article')).toContainText('Craft a boat');

@@ -1,5 +1,6 @@
 import { InputError } from '../../src/contract/errors.ts';
 import { experimentSchema, STAGES } from '../../src/contract/experiment.ts';
+import { departuresOf } from '../../src/contract/settings.ts';
 import type { Lab, LabChange } from '../../src/contract/lab.ts';
 import type { Run, RunEpisode } from '../../src/contract/run.ts';
 
@@ -13,7 +14,7 @@ const EPISODES: RunEpisode[] = [
     stage: 'warmup',
     split: 'ood',
     taskId: 'stick',
-    task: MARKUP,
+    task: `Craft ${MARKUP}`,
     score: 0,
     usage,
     segments: [
@@ -53,19 +54,32 @@ export function stubLab() {
     reused: [],
     provenance: null,
     peakMemoryBytes: 0,
+    tags: [],
+    settings: departuresOf(experiment),
+    collapse: null,
+    evaluationFault: null,
   };
   const getRun = async (id: string) => {
     if (id !== run.id) throw new InputError(`There is no run ${id}.`);
     return run;
   };
-  const lab: Lab = {
-    presets: async () => [{ id: 'quickstart', experiment }],
+  const none = { x: [], y: [] };
+  const lab: Partial<Lab> = {
+    presets: async () => [{ id: 'quickstart', description: '', experiment }],
     listRuns: async () => [run],
-    startRun: () => Promise.reject(new InputError('The model is gated.')),
+    summaries: async () => [run],
+    chores: async () => [],
+    start: () => Promise.reject(new InputError('The model is gated.')),
     getRun,
     stopRun: getRun,
     resumeRun: getRun,
-    metrics: async () => ({ rows: [], cursor: '0', reset: true }),
+    curves: async () => ({
+      stages: [],
+      stage: null,
+      curves: {},
+      bucket: 1,
+      validation: { offline: none, online: none },
+    }),
     listEpisodes: async () =>
       EPISODES.map(({ id, stage, split, taskId, score, segments }) => ({
         ...{ id, stage, split, taskId, score, subgoals: segments.length, tokens: usage.tokens },
@@ -79,5 +93,5 @@ export function stubLab() {
     },
     close: () => Promise.resolve(),
   };
-  return { lab, run, listeners };
+  return { lab: lab as Lab, run, listeners };
 }

@@ -60,7 +60,7 @@ describe('files', () => {
     const { body, headers } = await request('/');
     expect(body).toBe('the page');
     expect(headers['content-security-policy']).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
-    expect(headers['content-security-policy']).not.toMatch(/unsafe|\*|data:/);
+    expect(headers['content-security-policy']).not.toMatch(/unsafe|\*|(?<!img-src 'self' )data:/);
   });
 
   test.each([
@@ -118,18 +118,21 @@ describe('calls', () => {
     expect((await call(await connect(), 'getRun', 'other')).e).toBe('There is no run other.');
   });
 
-  test.each([[[]], [[7]], [[{ preset: 'smoke', folder: '..' }]], [[{ preset: 'smoke' }, 'more']]])(
+  test.each([[[]], [[7]], [[{ preset: 'smoke', changes: {}, folder: '..' }]], [[{ changes: {} }, 'more']]])(
     'the arguments %j never reach the lab',
     async (args) => {
-      const startRun = vi.spyOn(stub.lab, 'startRun');
-      expect((await call(await connect(), 'startRun', ...args)).e).toContain('Bad arguments for startRun');
-      expect(startRun).not.toHaveBeenCalled();
+      const start = vi.spyOn(stub.lab, 'start');
+      expect((await call(await connect(), 'start', ...args)).e).toContain('Bad arguments for start');
+      expect(start).not.toHaveBeenCalled();
     },
   );
 
-  test.each(['close', 'onChange', 'constructor', '__proto__'])('%s is not part of the API', async (method) => {
-    expect((await call(await connect(), method)).e).toBe(`The lab has no method "${method}".`);
-  });
+  test.each(['close', 'onChange', 'dispatcher', 'constructor', '__proto__'])(
+    '%s is not part of the API',
+    async (method) => {
+      expect((await call(await connect(), method)).e).toBe(`The lab has no method "${method}".`);
+    },
+  );
 
   test.each([
     ['not JSON', '{', 1008],

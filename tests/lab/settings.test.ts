@@ -107,5 +107,5 @@ test.each([
 test('a file that is too large, too deep or not UTF-8 is refused', () => {
   expect(() => load('#'.repeat(2e6))).toThrow(/limit of 1 MB/);
   expect(() => load('['.repeat(20_000))).toThrow(InputError);
-  expect(() => load(Buffer.from('\uFEFFseed: 1', 'utf16le'))).toThrow(/utf-8/);
+  expect(() => load(Buffer.from('\uFEFFseed: 1', 'utf16le'))).toThrow(/UTF-8/);
 });

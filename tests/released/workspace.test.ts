@@ -34,9 +34,15 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.endsWith('.tar.gz')))(
 
     const { id } = runIn('finished');
     const lab = await openLab({ home });
-    expect((await lab.metrics(id, null)).rows).toMatchObject(
-      linesOf(home, id, 'metrics').map((row) => JSON.parse(row)),
-    );
+    const losses = linesOf(home, id, 'metrics')
+      .map((line) => JSON.parse(line))
+      .filter(({ stage }) => stage === 'planner');
+    expect((await lab.curves(id, { stage: 'planner' })).curves.loss).toEqual({
+      x: losses.map(({ step }) => step),
+      y: losses.map(({ values }) => expect.closeTo(values.loss, 3)),
+    });
+    const [{ name, episodes: total }] = shown('datasets');
+    expect(await lab.datasetRows(name, {}, total - 1, 5)).toMatchObject({ total, rows: [{ index: total - 1 }] });
     const episodes = await lab.listEpisodes(id, {});
     expect(episodes).toHaveLength(linesOf(home, id, 'rollouts').length);
     expect((await lab.getEpisode(id, episodes[0].id)).segments).not.toHaveLength(0);

@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { Checkpoints } from '../../src/methods/checkpoints.ts';
 import { claimRun, requestStop, runStatus } from '../../src/runs/attempts.ts';
 import { findRunFolder } from '../../src/runs/folder.ts';
+import { CurveIndex } from '../../src/runs/curves.ts';
 import { EpisodeIndex, readEvaluations, readMetrics } from '../../src/runs/logs.ts';
 import { readStages } from '../../src/runs/progress.ts';
 import { beginAttempt, evaluationOf, newRun, rolloutOf } from '../support/runs.ts';
@@ -23,7 +24,8 @@ describe('the journal', () => {
     first.journal.rollout(rolloutOf('lost'));
     first.journal.evaluation(evaluationOf('online', [1]));
     first.update({ state: 'failed' });
-    const { cursor } = readMetrics(folder, null);
+    const curves = new CurveIndex(folder);
+    expect(curves.view({}).curves.loss?.x).toEqual([1, 2]);
     const episodes = new EpisodeIndex(folder);
     expect(episodes.list()).toHaveLength(2);
 
@@ -31,7 +33,8 @@ describe('the journal', () => {
     expect(journal.restoreCheckpoint()).toEqual(Uint8Array.of(10, 0, 255));
     journal.metric(row(2, 7));
     journal.metric(row(3));
-    expect(readMetrics(folder, cursor)).toMatchObject({ reset: true, rows: [row(1), row(2, 7), row(3)] });
+    expect(readMetrics(folder)).toEqual([row(1), row(2, 7), row(3)]);
+    expect(curves.view({}).curves.loss).toMatchObject({ x: [1, 2, 3], y: { 1: 7 } });
     expect(episodes.list().map(({ taskId }) => taskId)).toEqual(['kept']);
     expect(readEvaluations(folder)).toEqual([]);
   });
@@ -48,7 +51,7 @@ describe('the journal', () => {
     journal.metric(row(1));
     writeFileSync(folder.checkpoint, change(readFileSync(folder.checkpoint, 'latin1')), 'latin1');
     expect(() => new Checkpoints(journal, true)).toThrow(message);
-    expect(readMetrics(folder, null).rows).toHaveLength(1);
+    expect(readMetrics(folder)).toHaveLength(1);
   });
 
   test('a torn line is not read, and does not swallow the next', () => {
@@ -56,11 +59,12 @@ describe('the journal', () => {
     const first = beginAttempt(folder);
     first.journal.metric(row(1));
     appendFileSync(folder.metrics, '{"stage":"warm');
-    const page = readMetrics(folder, null);
-    expect(page.rows).toEqual([row(1)]);
+    const curves = new CurveIndex(folder);
+    expect(curves.view({}).curves.loss?.x).toEqual([1]);
     first.update({ state: 'failed' });
     beginAttempt(folder).journal.metric(row(2));
-    expect(readMetrics(folder, page.cursor)).toMatchObject({ reset: false, rows: [row(2)] });
+    expect(readMetrics(folder)).toEqual([row(1), row(2)]);
+    expect(curves.view({}).curves.loss?.x).toEqual([1, 2]);
   });
 
   test('leaves out values that are not finite, and logs that', () => {
@@ -70,7 +74,7 @@ describe('the journal', () => {
       step: 3,
       values: { loss: NaN, kl: Infinity, advantage: 2 },
     });
-    expect(readMetrics(folder, null).rows[0].values).toEqual({ advantage: 2 });
+    expect(readMetrics(folder)[0].values).toEqual({ advantage: 2 });
     expect(readFileSync(folder.log, 'utf8')).toContain('loss is NaN at step 3');
   });
 

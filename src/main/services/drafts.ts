@@ -30,13 +30,16 @@ export function draftsService({ workspace, library, readers, dispatcher, consult
     return facts.get(model)!;
   }
 
-  /** The latest runs of the model that did all their own work. */
+  /** The longest of the model's latest runs that did all their own work. A short one is mostly set-up. */
   async function measuredRuns(model: string): Promise<Run[]> {
     const finished = (await library.summaries(readers.all())).filter(
       (run) => run.model === model && run.state === 'finished',
     );
     const runs = finished.slice(0, 10 * MEASURED_RUNS).map(({ id }) => readers.find(id).run());
-    return runs.filter(({ reused, provenance }) => reused.length === 0 && provenance).slice(0, MEASURED_RUNS);
+    return runs
+      .filter(({ reused, provenance }) => reused.length === 0 && provenance)
+      .sort((a, b) => b.elapsedSeconds - a.elapsedSeconds)
+      .slice(0, MEASURED_RUNS);
   }
 
   async function estimate(experiments: Experiment[]): Promise<Estimate> {

@@ -26,7 +26,7 @@
     <label id="{id}-label" for={id}>{label}</label>
     {#if path}<code class="muted">{path}</code>{/if}
     <p id="{id}-help" class="note">
-      {help}{#if reference}<span>{reference}</span>{/if}
+      {help.replaceAll('`', '')}{#if reference}<span>{reference}</span>{/if}
     </p>
   </div>
   <div class="row control">
@@ -39,7 +39,7 @@
     align-items: center;
     display: grid;
     gap: var(--space-2) var(--space-4);
-    grid-template-columns: minmax(0, 1fr) minmax(0, min(18rem, 48%));
+    grid-template-columns: minmax(0, 1fr) minmax(0, min(22rem, 50%));
     padding: var(--space-3) var(--space-4);
   }
   :global(.form-row) + .form-row {

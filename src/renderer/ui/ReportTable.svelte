@@ -22,7 +22,7 @@
               {const cell = $derived(typeof given === 'string' ? { text: given } : given)}
               <td class={{ number: column >= labels }}>
                 <svelte:element this={cell.best ? 'strong' : 'span'}>{cell.text}</svelte:element>
-                {#if cell.detail}<span class="note">{cell.detail}</span>{/if}
+                {#if cell.detail}<div class="note">{cell.detail}</div>{/if}
               </td>
             {/each}
           </tr>
@@ -32,3 +32,13 @@
   </table>
 </div>
 <p class="note">{table.notes.join(' ')}</p>
+
+<style>
+  td {
+    vertical-align: baseline;
+    white-space: nowrap;
+  }
+  thead th {
+    white-space: normal;
+  }
+</style>

@@ -49,7 +49,7 @@
           checked={form.draft.reuse ?? false}
           onchange={(event) => (form.draft = { ...form.draft, reuse: event.currentTarget.checked })}
         />
-        Reuse stages that other runs have done
+        Reuse other runs' stages
       </label>
     {/if}
     <Button primary icon={Play} aria-busy={starting.busy} onclick={start}>Start</Button>

@@ -146,7 +146,7 @@
     align-items: center;
     display: grid;
     gap: var(--space-2);
-    grid-template-columns: 2rem 2.5rem 5.5rem minmax(3rem, 1fr) 7rem;
+    grid-template-columns: minmax(2rem, max-content) 2.5rem 5.5rem minmax(3rem, 1fr) 7rem;
     white-space: nowrap;
   }
 </style>

@@ -113,7 +113,7 @@
     box-shadow: inset 0 -1px var(--line);
     position: sticky;
     top: 0;
-    z-index: 1;
+    z-index: 2;
   }
   button {
     background: none;
@@ -133,8 +133,21 @@
   .spacer + tr {
     border: none;
   }
+  tr {
+    background: var(--surface);
+  }
   .ticked {
     background: color-mix(in srgb, var(--accent) 6%, var(--surface));
+  }
+  /* The name stays in view beside any number of settings. */
+  tr > :nth-child(2) {
+    background: inherit;
+    left: 0;
+    position: sticky;
+    z-index: 1;
+  }
+  thead tr > :nth-child(2) {
+    z-index: 3;
   }
   .tick {
     padding-right: 0;
