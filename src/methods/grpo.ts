@@ -45,7 +45,8 @@ export async function trainGrpo(
     const learner = new Learner(bench, 'online', rounds * updatesPerRound, start);
     const reference = new Reference(decoder, start.executor);
     const held = checkpoints.keep('online', 'round', () => ({ episodes: [] as Sampled[][] }));
-    await validation.check('online', learner);
+    // A resumed stage has had its first point, and must not add one at the step where it resumes.
+    if (learner.steps === 0) await validation.check('online', learner);
     await checkpoints.repeat('online rounds', rounds, async (round) => {
       const groups = tasks
         .slice(round * grpo.tasksPerRound, (round + 1) * grpo.tasksPerRound)
