@@ -13,6 +13,7 @@ const RUNTIMES = 'node_modules/onnxruntime-node/bin/*';
 
 export default {
   appId: 'lab.multi2.desktop',
+  icon: 'resources/icon.png',
   artifactName: '${name}-${version}-${os}-${arch}.${ext}',
   // Runners are plain Node, which cannot read an asar archive, and they use most of the app's files.
   asar: false,

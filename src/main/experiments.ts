@@ -26,7 +26,7 @@ function readFile(path: string): Source {
       folder: dirname(path),
     };
   } catch (error) {
-    throw new InputError(`${path} is not YAML or JSON that the lab can read: ${messageOf(error).split(/:?\n/)[0]}.`);
+    throw new InputError(`${path} is not YAML or JSON that the lab can read: ${messageOf(error)}.`);
   }
 }
 

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { inspect } from 'node:util';
 import { distance } from 'fastest-levenshtein';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 import {
@@ -25,6 +24,7 @@ import {
 import { isRepoId } from '../io/hub.ts';
 import { expandHome, kindOf } from '../io/paths.ts';
 import { refuseNewer } from '../runs/files.ts';
+import { parseYaml } from './yaml.ts';
 
 /** Settings that name a file or folder. A run stores them absolute, so that it resumes from anywhere. */
 const PATH_SETTINGS = ['benchmark.games', 'benchmark.jar', 'benchmark.path'];
@@ -72,7 +72,7 @@ export function readAssigned(path: string, value: unknown, { type }: Schema): un
   const { text } = value;
   if (type === 'string' && !/^(".*"|'.*')$/s.test(text)) return text;
   try {
-    return parse(type === 'array' && !text.startsWith('[') ? `[${text}]` : text, { logLevel: 'error' });
+    return parseYaml(type === 'array' && !text.startsWith('[') ? `[${text}]` : text);
   } catch {
     throw new InputError(`The value of ${path}, ${JSON.stringify(text)}, is not YAML or JSON.`);
   }

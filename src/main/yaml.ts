@@ -1,14 +1,21 @@
-import { isScalar, Lexer, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { isScalar, Lexer, LineCounter, parseDocument, Parser, visit, type Document } from 'yaml';
 import { MAX_DEPTH, TOO_DEEP } from '../io/json.ts';
 
 /** A grid with a thousand variants has some 30,000. */
 const MAX_TOKENS = 200_000;
+/** Each is looked for through the whole document. */
+const MAX_ALIASES = 2000;
 
-/** The parser takes a kilobyte or so for each token, and the lexer nothing. */
-function checkLength(text: string): void {
-  const tokens = new Lexer().lex(text);
-  for (let count = 0; !tokens.next().done; count++) {
-    if (count > MAX_TOKENS) throw new Error(`it has more than ${MAX_TOKENS} words and signs`);
+/** Comes first, as building a document takes a kilobyte for each token, and its recursion can end the process. */
+function checkSize(text: string): void {
+  const parser = new Parser();
+  let [tokens, aliases] = [0, 0];
+  for (const token of new Lexer().lex(text)) {
+    if (++tokens > MAX_TOKENS) throw new Error(`it has more than ${MAX_TOKENS} words and signs`);
+    if (token[0] === '*' && ++aliases > MAX_ALIASES) throw new Error(`it has more than ${MAX_ALIASES} aliases`);
+    Array.from(parser.next(token));
+    // The stack also holds the document and a scalar.
+    if (parser.stack.length > MAX_DEPTH + 2) throw new Error(TOO_DEEP);
   }
 }
 
@@ -35,14 +42,24 @@ function checkDepth(value: unknown, depth: number): void {
   for (const part of Object.values(value)) checkDepth(part, depth + 1);
 }
 
-/** Reads YAML, and so JSON, within limits. What it throws gives the cause in its first line. */
+/** Reads YAML, and so JSON, within limits. */
 export function parseYaml(text: string): unknown {
-  checkLength(text);
+  checkSize(text);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { logLevel: 'error', merge: true, uniqueKeys: false, lineCounter });
+  // Pretty errors would quote the text for each of what may be thousands.
+  const document = parseDocument(text, {
+    logLevel: 'error',
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    lineCounter,
+  });
   const error = document.errors.at(0);
   if (error?.code === 'MULTIPLE_DOCS') throw new Error('it holds several documents, with --- between them');
-  if (error) throw error.code === 'RESOURCE_EXHAUSTION' ? new Error(TOO_DEEP) : error;
+  if (error) {
+    const { line, col } = lineCounter.linePos(error.pos[0]);
+    throw new Error(`${error.message} at line ${line}, column ${col}`);
+  }
   checkKeys(document, lineCounter);
   const value: unknown = document.toJS();
   checkDepth(value, 1);

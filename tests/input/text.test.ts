@@ -64,11 +64,14 @@ const doubling = Array.from({ length: 40 }, (_, level) => `a${level + 1}: &a${le
 test.each([
   ['Save it as UTF-8', Buffer.from(`\uFEFF${EXPERIMENT}`, 'utf16le')],
   ['over the limit of 1 MB', '#'.repeat(1e6 + 1)],
-  ['more than 200000 words', '['.repeat(9e5)],
+  ['more than 200000 words', `[${'1,'.repeat(1e5)}]`],
+  ['nested more than 64', '- '.repeat(9e4)],
   ['nested more than 64', '['.repeat(65) + ']'.repeat(65)],
   ['nested more than 64', '['.repeat(5000) + ']'.repeat(5000)],
   ['nested more than 64', 'grid: &grid { settings: { seed: [*grid] } }'],
   ['alias count', ['a0: &a0 [1]', ...doubling].join('\n')],
+  ['more than 2000 aliases', `[${'&a 1, *a, '.repeat(2001)}]`],
+  ['indentation at line 2, column 1', 'lora:\n\trank: 1'],
   ['line 3 repeats the key seed', 'seed: 1\nname: a\nseed: 2'],
   ['several documents', 'seed: 1\n---\nseed: 2'],
 ])('an experiment is refused: %s (%#)', (cause, content) => expect(() => read(content)).toThrow(cause));

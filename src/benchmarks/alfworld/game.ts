@@ -34,7 +34,7 @@ export function parseGame(id: string, content: string): Game {
     if (!problem.facts.some(([predicate, , place]) => predicate === 'atlocation' && place)) {
       throw new InputError('its problem does not say where the agent is');
     }
-    const help = /template :: "help";\s*feedback :: "\s*([^"]*)"/.exec(grammar)?.[1];
+    const help = /template :: "help";\s*feedback :: "([^"]*)"/.exec(grammar)?.[1].trimStart();
     return { ...demangle(problem), task: JSON.parse(`"${task}"`) as string, dialect: dialect as Dialect, help };
   });
 }

@@ -10,7 +10,8 @@ const CRAFTABLE_MARK = ' (need craft)';
 export function parsePaperSubgoal(subgoal: string): PaperSubgoal | undefined {
   const target = /^craft target: (.+)$/.exec(subgoal.trim());
   if (target) return { kind: 'craft', item: target[1] };
-  const list = /^acquire needed items \(may need: (.+)\) for .+$/.exec(subgoal.trim())?.[1];
+  // Without the look ahead, a text that is not one line would fail only after every way to split it.
+  const list = /^(?=.*$)acquire needed items \(may need: (.+)\) for .+$/.exec(subgoal.trim())?.[1];
   const stacks = list?.split(', ').map((part) => parseStack(part.replace(CRAFTABLE_MARK, '')));
   return stacks?.every((stack) => stack !== undefined) ? { kind: 'acquire', stacks } : undefined;
 }
