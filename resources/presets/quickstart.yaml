@@ -8,8 +8,10 @@ data:
 agent:
   patience: 3
   maxPlannerTokens: 320
+optimizer:
+  gradientFloor: 0.05
 planner:
-  updates: 450
+  updates: 350
   wholeShare: 0.3
 warmup:
   updates: 75
