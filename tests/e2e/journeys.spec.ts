@@ -35,11 +35,11 @@ const MARKED_UP = 'get 1 <img src=x onerror=alert(1)>';
 const conversation = (id: number) => ({
   id: `textcraft_${id}`,
   messages: [
-    { role: 'user', content: 'Crafting commands:\ncraft 4 oak planks using 1 oak log\n\nGoal: craft oak planks.' },
+    { role: 'user', content: 'Crafting commands:\ncraft 4 oak planks using 1 oak logs\n\nGoal: craft oak planks.' },
     ...[
       ...(id === 7 ? [[MARKED_UP, 'Could not find that']] : []),
-      ['get 1 oak log', 'Got 1 oak log'],
-      ['craft 4 oak planks using 1 oak log', 'Crafted 4 minecraft:oak_planks'],
+      ['get 1 oak logs', 'Got 1 oak logs'],
+      ['craft 4 oak planks using 1 oak logs', 'Crafted 4 minecraft:oak_planks'],
     ].flatMap(([command, reply]) => [
       { role: 'assistant', content: `Action: ${command}` },
       { role: 'user', content: `Observation: ${reply}` },
@@ -79,7 +79,7 @@ test("import a dataset, inspect a row's loss mask and train on it", async ({ pag
   const row = episode.getByRole('group', { name: /^Executor/ }).last();
   await expect
     .poll(async () => (await row.locator('mark').allTextContents()).join(''))
-    .toMatch(/^craft 4 oak planks using 1 oak log; True/);
+    .toMatch(/^craft 4 oak planks using 1 oak logs; True/);
   await expect(row).toContainText('Carry out the sub-goal');
   await expectAccessible(page);
   await anchor(page, 'Summary').click();
@@ -165,12 +165,12 @@ test('play a task by hand, then hand a sub-goal to an executor', async ({ page }
     buffer: Buffer.from(conversation(0).messages[0].content),
   });
   const game = page.getByRole('article', { name: 'Game' });
-  for (const [step, command] of ['dance', 'get 1 oak log', 'craft 4 oak planks using 1 oak log'].entries()) {
+  for (const [step, command] of ['dance', 'get 1 oak logs', 'craft 4 oak planks using 1 oak logs'].entries()) {
     await game.getByLabel('Command').fill(command);
     await button(game, 'Send').click();
     await expect(game.getByRole('listitem')).toHaveCount(step + 1);
   }
-  await expect(game.getByRole('listitem')).toContainText([/Invalid/, /Got 1 oak log/, /Crafted 4/]);
+  await expect(game.getByRole('listitem')).toContainText([/Invalid/, /Got 1 oak logs/, /Crafted 4/]);
   await expect(game.locator('header').first()).toContainText(/Score 100\s*Solved/);
 
   await page.getByLabel('Agent').selectOption({ index: 1 });

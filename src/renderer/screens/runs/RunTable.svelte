@@ -21,7 +21,7 @@
   const differing = $derived(differingSettings(runs).filter((path) => path !== 'method'));
   const paths = $derived([
     ...LEADING.filter((path) => differing.includes(path)),
-    ...differing.filter((path) => !LEADING.includes(path)).sort(),
+    ...differing.filter((path) => !LEADING.includes(path)),
   ]);
 
   function tick(chosen: RunSummary[], wanted: boolean): void {

@@ -32,7 +32,7 @@ export function settingOf({ settings, benchmark }: RunSummary, path: string): un
 /** The paths on which the runs do not all agree. */
 export function differingSettings(runs: readonly RunSummary[]): string[] {
   const paths = new Set(runs.flatMap(({ settings }) => Object.keys(settings)));
-  return [...paths].filter((path) => {
+  return [...paths].sort().filter((path) => {
     const first = showValue(settingOf(runs[0], path));
     return runs.some((run) => showValue(settingOf(run, path)) !== first);
   });
