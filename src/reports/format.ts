@@ -37,11 +37,24 @@ export const METHOD_COLOURS: Record<MethodName, string> = {
   'online-planner': '#aa4499',
 };
 
+/** Those of the ablations, furthest from Multi²'s blue first. A baseline's would be read as that baseline. */
+const SPARE_COLOURS = (
+  [
+    'only-rl',
+    'single',
+    'online-planner',
+    'rl-sft',
+    'only-sft',
+    'shared-adapter',
+    'vanilla-awac',
+    'vanilla-iql',
+  ] as const
+).map((method) => METHOD_COLOURS[method]);
+
 /** Each takes its method's colour, and a second of one method takes a colour that none of the others has. */
 export function coloursOf(methods: readonly MethodName[]): string[] {
   const own = methods.map((method) => METHOD_COLOURS[method]);
-  const palette = Object.values(METHOD_COLOURS);
-  const spare = [...palette.slice(6), ...palette.slice(0, 6)].filter((colour) => !own.includes(colour));
+  const spare = SPARE_COLOURS.filter((colour) => !own.includes(colour));
   let next = 0;
   return own.map((colour, index) =>
     own.indexOf(colour) === index ? colour : (spare[next++ % spare.length] ?? colour),

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, type Locator, type Page } from '@playwright/test';
+import { parse } from 'yaml';
 import { ROOT } from '../../scripts/setup.js';
 import { SECTIONS } from '../../src/contract/routes.ts';
 import { expectFinished, firstRun, goTo, RUN_TIMEOUT } from './first-run.ts';
@@ -228,6 +229,39 @@ test('a run is tagged, deleted and brought back, and the command line shows live
     env: workspace,
   });
   await expect(page.getByRole('row', { name: /my-planks.*from-afar/ })).toBeVisible();
+});
+
+test('a dropped grid opens in the form, is changed there, and is saved as a file again', async ({ page }) => {
+  await expect(page.getByRole('heading', { name: 'Home' })).toBeVisible();
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['\uFEFFgrid:\r\n  benchmarks: [smoke]\r\n  variants: [single]\r\n'], 'mine.yaml'));
+    return transfer;
+  });
+  await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+  await expect(page.getByRole('checkbox', { name: 'Single' })).toBeChecked();
+
+  const dialog = page.getByRole('dialog');
+  await button(page, 'Your own variant').click();
+  await dialog.getByLabel('Name').fill('Strong anchor');
+  await dialog.getByLabel('Change a setting').selectOption('offline.lambda');
+  await dialog.getByLabel('Lambda', { exact: true }).fill('20');
+  await button(dialog, 'Add').click();
+  await button(page, 'Vary a setting').click();
+  await dialog.getByLabel('Values').fill('2, 8');
+  await button(dialog, 'Add').click();
+  await goTo(page, 'Runs');
+  await page.goBack();
+  await expect(page.getByRole('heading', { name: '4 cells' })).toBeVisible();
+  const { name, text } = await saved(page, button(page, 'Save the file'));
+  expect([name, parse(text).grid]).toEqual([
+    'mine.yaml',
+    {
+      benchmarks: ['smoke'],
+      variants: ['single', { name: 'Strong anchor', method: 'multi2', set: { 'offline.lambda': 20 } }],
+      settings: { 'lora.rank': [2, 8] },
+    },
+  ]);
 });
 
 test('every screen is accessible in the dark too', async ({ page }) => {

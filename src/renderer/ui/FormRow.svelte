@@ -53,7 +53,7 @@
     margin-right: var(--space-1);
   }
   span {
-    color: var(--accent);
+    color: var(--ink);
     display: block;
   }
   .control > :global(:is(input:not([type='checkbox']), select)) {

@@ -21,7 +21,11 @@
   <span class="row icon"><Icon size={16} /></span>
   <div class="stack">
     <strong>{title}</strong>
-    {#if message}<p class="message">{message}</p>{/if}
+    {#if message}<p class="message">
+        {#each message.split(/`([^`]+)`/) as part, index (index)}{#if index % 2}<code>
+              {part}
+            </code>{:else}{part}{/if}{/each}
+      </p>{/if}
     {#if children}<div class="muted">{@render children()}</div>{/if}
   </div>
 </div>

@@ -22,7 +22,7 @@
               {const cell = $derived(typeof given === 'string' ? { text: given } : given)}
               <td class={{ number: column >= labels }}>
                 <svelte:element this={cell.best ? 'strong' : 'span'}>{cell.text}</svelte:element>
-                {#if cell.detail}<div class="note">{cell.detail}</div>{/if}
+                {#if cell.detail}<div class="note">{cell.detail.replace(/(?<=[,n=]) /g, '\u00a0')}</div>{/if}
               </td>
             {/each}
           </tr>
@@ -34,6 +34,19 @@
 <p class="note">{table.notes.join(' ')}</p>
 
 <style>
+  table {
+    font-size: var(--text-small);
+  }
+  td,
+  thead th {
+    padding: var(--space-1) var(--space-2);
+  }
+  th.group {
+    padding-left: var(--space-2);
+  }
+  .note {
+    white-space: normal;
+  }
   td {
     vertical-align: baseline;
     white-space: nowrap;

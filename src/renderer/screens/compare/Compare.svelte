@@ -33,7 +33,7 @@
     </Empty>
   {:else}
     <Section title="What differs">
-      <div class="card">
+      <div class="card scrolls">
         <table>
           <thead>
             <tr>
@@ -61,7 +61,18 @@
 </Page>
 
 <style>
-  td,
+  .card {
+    max-height: 22rem;
+  }
+  thead th {
+    background: var(--surface);
+    position: sticky;
+    top: 0;
+  }
+  td {
+    min-width: 12rem;
+    overflow-wrap: anywhere;
+  }
   code {
     white-space: nowrap;
   }

@@ -14,7 +14,7 @@
   import { BENCHMARK_FIELD, BENCHMARK_OPTIONS, KNOWN_MODELS, METHOD_OPTIONS, SEED_OPTIONS } from './options.ts';
 
   const { draft, isStudy, presets }: { draft: Draft; isStudy: boolean; presets: Preset[] } = $props();
-  const form = new Form(untrack(() => draft));
+  const form = untrack(() => Form.resume(draft));
   const preview = form.preview();
   const datasets = new Query((lab) => lab.listDatasets());
   const machine = new Query((lab) => lab.machine());

@@ -14,15 +14,21 @@
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Cost from './Cost.svelte';
-  import type { Form } from './form.svelte.ts';
+  import { Form } from './form.svelte.ts';
 
   const { form, preview }: { form: Form; preview: Query<Preview> } = $props();
   const starting = new Action();
   const shown = $derived(preview.error === undefined ? preview.value : undefined);
 
+  $effect(() => {
+    void form.draft;
+    starting.error = undefined;
+  });
+
   function start(): Promise<void> {
     return starting.perform(async (lab) => {
       const { kind, id } = await lab.start(form.draft);
+      Form.forget();
       go(link(kind, { id }));
     });
   }

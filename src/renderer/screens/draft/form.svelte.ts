@@ -19,12 +19,25 @@ export function originOf(choices: Choices): DraftOrigin | undefined {
 
 /** A draft that is being edited. */
 export class Form {
+  static #latest?: { origin: string; form: Form };
+
   draft: Draft;
   /** What the latest sound draft came to, so that one bad value leaves the others in view. */
   experiment = $state.raw<Experiment>(DEFAULTS);
 
   constructor(draft: Draft) {
     this.draft = $state.raw(draft);
+  }
+
+  /** The edits are still there after a look at another screen. */
+  static resume(draft: Draft): Form {
+    const origin = JSON.stringify(draft);
+    if (Form.#latest?.origin !== origin) Form.#latest = { origin, form: new Form(draft) };
+    return Form.#latest.form;
+  }
+
+  static forget(): void {
+    Form.#latest = undefined;
   }
 
   /** What the draft comes to, kept current for as long as the calling component lives. */

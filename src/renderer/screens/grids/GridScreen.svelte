@@ -73,9 +73,9 @@
               </tr>
             </thead>
             <tbody>
-              {#each rows as { variant, method, boxes } (variant)}
+              {#each rows as { variant, title, method, boxes } (variant)}
                 <tr>
-                  <th scope="row"><Swatch color={methodColor(method)} label={variant} /></th>
+                  <th scope="row"><Swatch color={methodColor(method)} label={title} /></th>
                   {#each boxes as { seeds, results }, column (column)}
                     <td>
                       <div class="box">

@@ -7,7 +7,12 @@ import { benchmarkTitle, modelName } from '../../../reports/format.ts';
 
 export interface Matrix {
   columns: string[];
-  rows: { variant: string; method: MethodName; boxes: { seeds: Grid['cells']; results: GridResult[] }[] }[];
+  rows: {
+    variant: string;
+    title: string;
+    method: MethodName;
+    boxes: { seeds: Grid['cells']; results: GridResult[] }[];
+  }[];
 }
 
 /** A cell changes state only as it joins or leaves the queue, or goes to the trash. */
@@ -36,7 +41,7 @@ export function matrixOf({ cells, results }: Grid): Matrix {
           results: results.filter(({ runs }) => seeds.some(({ run }) => run !== null && runs.includes(run))),
         };
       });
-      return { variant, method, boxes };
+      return { variant, title: boxes.flatMap((box) => box.results).at(0)?.variant ?? variant, method, boxes };
     }),
   };
 }

@@ -3,6 +3,7 @@
   import { STAGE_TITLES } from '../../../reports/format.ts';
   import { formatProgress } from '../../format.ts';
   import { runLink } from '../../../contract/routes.ts';
+  import Meter from '../../ui/Meter.svelte';
   import StageBar from '../../ui/StageBar.svelte';
   import StateBadge from '../../ui/StateBadge.svelte';
   import { setupOf } from '../runs/table.ts';
@@ -22,6 +23,9 @@
       <span class="clipped">{STAGE_TITLES[run.progress.stage]} · {run.progress.activity}</span>
       <span class="number">{formatProgress(run.progress)}</span>
     </div>
+  {:else}
+    <Meter label="Starting" share={0} />
+    <p class="muted">Starting</p>
   {/if}
 </a>
 

@@ -17,7 +17,7 @@
         <th>Run</th>
         <th>State</th>
         <th class="number">Latest performance</th>
-        <th class="number">Started</th>
+        <th class="number">Created</th>
         <th class="number">Time</th>
       </tr>
     </thead>

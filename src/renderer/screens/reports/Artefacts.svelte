@@ -46,7 +46,9 @@
           <Icon size={14} color="var(--muted)" />
           <span class="clipped" title={all[index].title}>{name}</span>
           <span></span>
-          <span class="note clipped">{index < tables.length ? 'Table' : 'Figure'}{scope ? ` · ${scope}` : ''}</span>
+          <span class="note clipped">
+            {index < tables.length ? 'Table' : 'Figure'}{scope ? ` · ${scope.split(', ').reverse().join(', ')}` : ''}
+          </span>
         {/snippet}
       </PickList>
       <article class="card padded stack scrolls" aria-label={title}>

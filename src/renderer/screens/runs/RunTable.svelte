@@ -58,7 +58,7 @@
         {@render heading('state', 'State')}
         {@render heading('method', 'Method')}
         {@render heading('performance', 'Performance', true)}
-        {@render heading('started', 'Started', true)}
+        {@render heading('started', 'Created', true)}
         {@render heading('time', 'Time', true)}
         {#each paths as path (path)}{@render heading(path, path === 'benchmark.name' ? 'benchmark' : path)}{/each}
       </tr>

@@ -12,14 +12,16 @@ export function setupOf({ method, benchmark, model, seed }: RunSummary, title = 
   return `${title} · ${benchmarkTitle(benchmark)} · ${modelName(model)} · seed ${seed}`;
 }
 
-export function headlineOf({ results }: RunSummary): {
+export function headlineOf(run: RunSummary): {
   value?: number | null;
   interval?: Interval | null;
   basis: string;
 } {
-  const result = results.at(-1);
+  const result = run.results.at(-1);
   if (!result) return { basis: '' };
-  const basis = `${STAGE_TITLES[result.stage]} · ${splitName(result.split)} · n = ${result.episodes}`;
+  // Every other method gets one attempt at a task.
+  const agent = run.method === 'reflexion' ? `pass@${settingOf(run, 'prompting.trials')}` : STAGE_TITLES[result.stage];
+  const basis = `${agent} · ${splitName(result.split)} · n = ${result.episodes}`;
   return { value: result.performance, interval: result.interval, basis };
 }
 
