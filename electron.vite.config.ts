@@ -17,6 +17,10 @@ export default defineConfig({
       target: 'node20.19',
       // A runner may be at work during a rebuild, and may yet load the chunks of its own build.
       emptyOutDir: false,
+      // Every command and runner loads these, and loading their hundreds of files takes a third of a second.
+      externalizeDeps: {
+        exclude: ['zod', 'yaml', 'commander', 'log-update', 'lowdb', 'atomically', 'sirv', 'env-paths'],
+      },
       rolldownOptions: {
         input: {
           analyst: 'src/main/analyst/worker.ts',

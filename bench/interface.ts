@@ -1,7 +1,7 @@
 // Times the screens in Chromium over a large made-up workspace, while a real run trains in it.
 // Usage: npm run build && npx tsx bench/interface.ts [preset to train] [minutes to watch the memory]
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -18,6 +18,7 @@ import { beginAttempt } from '../tests/support/runs.ts';
 
 const [preset = 'quickstart', minutes = '2'] = process.argv.slice(2);
 const [RUNS, POINTS, EPISODES, REPEATS] = [1000, 1_000_000, 100_000, 5];
+const YESTERDAY = new Date(Date.now() - 86_400_000);
 const home = mkdtempSync(join(tmpdir(), 'multi2-bench-'));
 const lab = await openLab({ home });
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -35,6 +36,7 @@ const folders = Array.from({ length: RUNS }, (_, index) => {
     run.evaluations.map((row) => `${JSON.stringify({ ...row, batch: 0 })}\n`).join(''),
   );
   beginAttempt(folder).update({ state: 'finished' });
+  utimesSync(folder.attempts, YESTERDAY, YESTERDAY);
   return folder;
 });
 const [long] = folders;

@@ -19,8 +19,9 @@ function callChecked(lab: LabApi, method: string, args: unknown[]): unknown {
 }
 
 /** A page gets an error's message, and never its stack. */
-function serialize(message: unknown): string {
-  return JSON.stringify(message, (_key, value) => (value instanceof Error ? value.message || value.name : value));
+function serialize(message: { e?: unknown }): string {
+  const { e: error } = message;
+  return JSON.stringify(error instanceof Error ? { ...message, e: error.message || error.name } : message);
 }
 
 function deserialize(message: string): unknown {

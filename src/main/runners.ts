@@ -1,6 +1,7 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
+import { constants, getPriority, setPriority } from 'node:os';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { InputError, messageOf } from '../contract/errors.ts';
 import { bundledNode, entryPath } from '../io/package.ts';
@@ -56,6 +57,8 @@ export async function launchRunner(job: Job, threads: number): Promise<void> {
   const env = { ...process.env, MULTI2_THREADS: process.env.MULTI2_THREADS || String(threads) };
   try {
     await withRunner({ detached: true, env, stdio: ['ignore', log, log, 'ipc'] }, (runner, pid) => {
+      // The lab, and the person's other work, stay quick beside a run.
+      setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
       amendAttempt(job.folder, job.attempt, { pid, state: 'running' });
       return runner.take(job);
     });

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LabChange, LabEvents, Topic } from '../contract/lab.ts';
 import { isLive } from '../contract/run.ts';
@@ -10,6 +11,7 @@ import type { Chores } from './chores.ts';
 const POLL_MILLISECONDS = 250;
 /** A run at rest wakes through the queue, which sets off a sweep. The regular one is for tags, and edits by hand. */
 const POLLS_PER_SWEEP = 20;
+const LONG_SILENCE_MILLISECONDS = 10 * 60_000;
 
 interface Sighting {
   folder: RunFolder;
@@ -18,9 +20,14 @@ interface Sighting {
   activity: string | null;
 }
 
+const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+
 function sight(folder: RunFolder, earlier?: Sighting): Sighting {
   const files = stampOf(folder.attempts) + stampOf(folder.tags);
   if (earlier?.files === files && earlier.activity === null) return earlier;
+  // The first sweep is most of a start-up, and a runner's heartbeat keeps its attempts fresh.
+  if (!earlier && Date.now() - changedAt(folder.attempts) > LONG_SILENCE_MILLISECONDS)
+    return { folder, files, activity: null };
   const { state } = runStatus(folder);
   const written = [folder.progress, folder.log, ...LOGS.map((log) => folder[log])];
   return {

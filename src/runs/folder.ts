@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 import { experimentSchema, type Experiment } from '../contract/experiment.ts';
@@ -41,23 +41,25 @@ export interface RunFolder extends Record<LogName, string> {
 }
 
 export function runFolderAt(path: string): RunFolder {
+  // `join` would take most of the time of listing a thousand runs.
+  const inside = path + sep;
   return {
     id: basename(path),
     path,
-    record: join(path, 'run.json'),
-    attempts: join(path, 'attempts'),
-    provenance: join(path, 'provenance.json'),
-    progress: join(path, 'progress.json'),
-    metrics: join(path, 'metrics.jsonl'),
-    rollouts: join(path, 'rollouts.jsonl'),
-    evaluations: join(path, 'evaluations.jsonl'),
-    rewind: join(path, 'rewind.json'),
-    checkpoint: join(path, 'checkpoint.bin'),
-    adapters: join(path, 'adapters'),
-    work: join(path, 'work'),
-    log: join(path, 'run.log'),
-    tags: join(path, 'tags.json'),
-    curves: join(path, 'curves.json'),
+    record: inside + 'run.json',
+    attempts: inside + 'attempts',
+    provenance: inside + 'provenance.json',
+    progress: inside + 'progress.json',
+    metrics: inside + 'metrics.jsonl',
+    rollouts: inside + 'rollouts.jsonl',
+    evaluations: inside + 'evaluations.jsonl',
+    rewind: inside + 'rewind.json',
+    checkpoint: inside + 'checkpoint.bin',
+    adapters: inside + 'adapters',
+    work: inside + 'work',
+    log: inside + 'run.log',
+    tags: inside + 'tags.json',
+    curves: inside + 'curves.json',
   };
 }
 

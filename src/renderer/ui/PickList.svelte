@@ -79,6 +79,7 @@
     outline-offset: -1px;
     overflow-anchor: none;
     overflow-y: auto;
+    will-change: scroll-position;
   }
   button {
     align-content: center;

@@ -13,7 +13,8 @@
   import { Viewport } from '../../ui/viewport.svelte.ts';
   import { differingSettings, headlineOf, settingOf } from './table.ts';
 
-  const LEADING = ['benchmark.name', 'model', 'seed'];
+  const NAMED_WIDTHS: Partial<Record<string, number>> = { 'benchmark.name': 7.5, model: 12.5, seed: 4.5 };
+  const LEADING = Object.keys(NAMED_WIDTHS);
 
   const { runs, order, ticked }: { runs: RunSummary[]; order: string; ticked: SvelteSet<string> } = $props();
   const viewport = new Viewport(56, () => runs.length);
@@ -22,6 +23,18 @@
   const paths = $derived([
     ...LEADING.filter((path) => differing.includes(path)),
     ...differing.filter((path) => !LEADING.includes(path)),
+  ]);
+
+  /** In rem. They are fixed, since widths that followed the rows in view would shift as those scroll. */
+  const widths = $derived([
+    2.5,
+    12,
+    8.5,
+    9.5,
+    12.5,
+    8.5,
+    7.5,
+    ...paths.map((path) => NAMED_WIDTHS[path] ?? 2.75 + 0.42 * path.length),
   ]);
 
   function tick(chosen: RunSummary[], wanted: boolean): void {
@@ -43,7 +56,14 @@
   bind:clientHeight={viewport.height}
   onscroll={(event) => (viewport.top = event.currentTarget.scrollTop)}
 >
-  <table aria-label="Runs" aria-rowcount={runs.length + 1}>
+  <table
+    aria-label="Runs"
+    aria-rowcount={runs.length + 1}
+    style:min-width="{widths.reduce((sum, width) => sum + width)}rem"
+  >
+    <colgroup>
+      {#each widths as width, column (column)}<col style:width={column === 1 ? undefined : `${width}rem`} />{/each}
+    </colgroup>
     <thead>
       <tr>
         <th class="tick">
@@ -64,7 +84,7 @@
       </tr>
     </thead>
     <tbody>
-      <tr class="spacer" aria-hidden="true" style:height="{before}px"></tr>
+      <tr aria-hidden="true" style:height="{before}px"></tr>
       {#each runs.slice(first, end) as run, offset (run.id)}
         <tr
           aria-rowindex={first + offset + 2}
@@ -92,13 +112,13 @@
           <td class="number">{formatDuration(run.elapsedSeconds)}</td>
           {#each paths as path (path)}
             {const value = $derived(showValue(settingOf(run, path)))}
-            <td class={['clipped value', { muted: !(path in run.settings) }]} title={value}>
+            <td class={['clipped', { muted: !(path in run.settings) }]} title={value}>
               {path === 'model' ? modelName(value) : value}
             </td>
           {/each}
         </tr>
       {/each}
-      <tr class="spacer" aria-hidden="true" style:height="{after}px"></tr>
+      <tr aria-hidden="true" style:height="{after}px"></tr>
     </tbody>
   </table>
 </div>
@@ -107,6 +127,12 @@
   .card {
     min-height: 8rem;
     overflow-anchor: none;
+    will-change: scroll-position;
+  }
+  table {
+    border-collapse: separate;
+    border-spacing: 0;
+    table-layout: fixed;
   }
   thead th {
     background: var(--surface);
@@ -126,12 +152,9 @@
     color: var(--ink);
   }
   tbody :is(th, td) {
+    border-bottom: var(--border);
     padding-block: 0;
     white-space: nowrap;
-  }
-  .spacer,
-  .spacer + tr {
-    border: none;
   }
   tr {
     background: var(--surface);
@@ -151,17 +174,11 @@
   }
   .tick {
     padding-right: 0;
-    width: 1%;
   }
   input {
     display: block;
   }
   .name {
-    max-width: 18rem;
-    min-width: 8rem;
     overflow: hidden;
-  }
-  .value {
-    max-width: 14rem;
   }
 </style>
