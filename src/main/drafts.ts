@@ -88,7 +88,7 @@ const forShell = (word: string): string =>
 /** As `--set` reads it: plain where that is safe, and otherwise as JSON, which is YAML. */
 function assignment([path, value]: [string, unknown]): string {
   const plain = typeof value === 'string' && /^[^\s'"\p{Cc}](\P{Cc}*\S)?$/u.test(value);
-  return `${path}=${plain ? value : value === null ? '' : JSON.stringify(value)}`;
+  return `${path}=${plain ? value : JSON.stringify(value)}`;
 }
 
 export function previewOf(draft: Draft): Preview {
@@ -100,8 +100,9 @@ export function previewOf(draft: Draft): Preview {
       ?.join('-')
       .slice(0, 80) ?? 'experiment'
   }.yaml`;
+  // `--set` cannot clear a setting.
   const words =
-    draft.preset === undefined || draft.grid
+    draft.preset === undefined || draft.grid || Object.values(draft.changes).includes(null)
       ? [fileName]
       : [draft.preset, ...Object.entries(draft.changes).flatMap((change) => ['--set', assignment(change)])];
   const command = ['multi2', 'run', ...words, ...(draft.reuse && !draft.grid ? ['--reuse'] : [])]

@@ -25,7 +25,7 @@ export function adoptPreferences(workspace: Workspace): void {
   }
 }
 
-/** A null or empty value puts a preference back to its default. */
+/** Null puts a preference back to its default. */
 export async function changePreferences(workspace: Workspace, overrides: Override[]): Promise<Preferences> {
   const preferences = await storeOf(workspace).change((held) =>
     Object.assign(held, applyOverrides(preferencesSchema, held, overrides)),

@@ -78,14 +78,16 @@ export function readAssigned(path: string, value: unknown, { type }: Schema): un
   }
 }
 
-/** A null or empty value leaves a setting out, and so at its default. */
+/** Null puts a setting back to its default. Not so after `--set`, where an unset shell variable must be an error. */
 function assignAll(settings: Settings, overrides: Override[], known: Map<string, Schema>): Settings {
   return overrides.reduce((held, [path, given]) => {
     const schema = schemaAt(path, known);
     if (!schema) throw unknownSetting(path, known);
-    const value =
-      given instanceof Typed && given.text === '' && !('default' in schema) ? null : readAssigned(path, given, schema);
-    return withValue(held, path.split('.'), value === null && known.has(path) ? undefined : value);
+    return withValue(
+      held,
+      path.split('.'),
+      given === null && known.has(path) ? undefined : readAssigned(path, given, schema),
+    );
   }, settings);
 }
 

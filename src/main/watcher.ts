@@ -9,7 +9,7 @@ import type { Workspace } from '../runs/workspace.ts';
 import type { Chores } from './chores.ts';
 
 const POLL_MILLISECONDS = 250;
-/** A run at rest wakes through the queue, which sets off a sweep. The regular one is for tags, and edits by hand. */
+/** A run at rest wakes through the queue, which sets off a sweep. The regular one is for clusters, and edits by hand. */
 const POLLS_PER_SWEEP = 20;
 const LONG_SILENCE_MILLISECONDS = 10 * 60_000;
 

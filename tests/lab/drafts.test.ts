@@ -50,6 +50,10 @@ test('several seeds of a changed preset are the same grid in the file', () => {
   expect(planGrid(sourceIn(previewOf(draft).file), [])).toEqual(planOf(draft));
 });
 
+test.each(['lora.rank=', 'data.dataset= ', 'seed=null'])('--set %s is an error, and not the default', (assignment) => {
+  expect(() => experimentOf(readPreset('smoke'), [parseAssignment(assignment)])).toThrow(/cannot be/);
+});
+
 test.skipIf(process.platform === 'win32')('a shell reads the command as the experiment that the form shows', () => {
   const awkward = fc.constantFrom(' ', "'", '"', '$(exit 1)', '`', '\\', '\n', '#', ': ', '=', 'é', '1', 'null', '[');
   const text = fc.array(awkward, { minLength: 1, maxLength: 5 }).map((parts) => parts.join(''));
@@ -58,15 +62,15 @@ test.skipIf(process.platform === 'win32')('a shell reads the command as the expe
     description: fc.oneof(text, fc.constant(''), fc.constant(null)),
     'lora.targets': fc.subarray(['q_proj', 'v_proj'], { minLength: 1 }),
     'offline.learningRate': fc.constantFrom(1e-7, 0.5),
-    'planner.updates': fc.constantFrom(3, null),
     'evaluation.oracleSwap': fc.boolean(),
   });
   fc.assert(
     fc.property(changes, (changed) => {
-      const { command, experiment, file } = previewOf({ preset: 'smoke', changes: changed });
+      const { command, experiment, file, fileName } = previewOf({ preset: 'smoke', changes: changed });
       const words = execFileSync('sh', ['-c', `printf '%s\\0' ${command}`], { encoding: 'utf8' }).split('\0');
       const overrides = words.filter((_, index) => words[index - 1] === '--set').map(parseAssignment);
-      expect(experimentOf(readPreset(words[2]), overrides)).toEqual(experiment);
+      if (Object.values(changed).includes(null)) expect(words.slice(2, -1)).toEqual([fileName]);
+      else expect(experimentOf(readPreset(words[2]), overrides)).toEqual(experiment);
       expect(experimentOf(sourceIn(file), [])).toEqual(experiment);
     }),
     { seed: 1, numRuns: 60 },

@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import type { RunsApi } from '../../contract/api/runs.ts';
 import { InputError } from '../../contract/errors.ts';
 import { isLive } from '../../contract/run.ts';
@@ -21,7 +22,6 @@ export function runsService({
     getRun: (id) => readers.find(id).run(),
     curves: (id, view) => readers.find(id).curves.view(view),
     log: (id) => readLogTail(readers.find(id).folder),
-    tagRun: (id, tags) => writeJson(readers.find(id).folder.tags, [...new Set(tags)]),
     queue: () => scheduler.list(),
     moveInQueue: (id, place) => scheduler.move(readers.find(id).folder.id, place),
     getEpisode: (id, episodeId) => readers.find(id).episodes.get(episodeId),
@@ -37,6 +37,12 @@ export function runsService({
       const { folder, episodes } = readers.find(id);
       const episode = episodes.get(episodeId);
       return consultants.heavy.ask((runner) => runner.advantages(folder, episode, workspace), folder.id);
+    },
+
+    tagRun(id, tags) {
+      writeJson(readers.find(id).folder.tags, [...new Set(tags)]);
+      // Has every open lab look at its runs now.
+      utimesSync(workspace.runs, new Date(), new Date());
     },
 
     async stopRun(id) {

@@ -59,6 +59,7 @@
         {disabled}
         list={given && `${tie.id}-hints`}
         autocomplete="off"
+        placeholder={textOf(field, field.default)}
         value={textOf(field, value)}
         onchange={(event) => onchange(valueOf(field, event.currentTarget.value))}
       />

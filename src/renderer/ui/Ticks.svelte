@@ -16,8 +16,12 @@
     ...chosen.filter((value) => !options.some(([option]) => option === value)).map((value) => [value, value] as const),
   ]);
 
-  function tick(value: Value, ticked: boolean): void {
-    onchange(shown.map(([option]) => option).filter((option) => (option === value ? ticked : chosen.includes(option))));
+  function tick(value: Value, box: HTMLInputElement): void {
+    onchange(
+      shown.map(([option]) => option).filter((option) => (option === value ? box.checked : chosen.includes(option))),
+    );
+    // The owner may refuse, as it does for the last seed.
+    box.checked = chosen.includes(value);
   }
 
   function add(input: HTMLInputElement): void {
@@ -34,7 +38,7 @@
         type="checkbox"
         {disabled}
         checked={chosen.includes(value)}
-        onchange={(event) => tick(value, event.currentTarget.checked)}
+        onchange={(event) => tick(value, event.currentTarget)}
       />
       {#if color}<Swatch {color} {label} />{:else}<span class="clipped">{label}</span>{/if}
     </label>
