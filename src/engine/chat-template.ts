@@ -25,5 +25,6 @@ export function readChatTemplate(folder: string): (messages: readonly Message[])
   if (!source)
     throw new InputError('This model has no chat template, which prompt methods need. Use an instruct model.');
   const template = new Template(source);
-  return (messages) => template.render({ ...tokens, messages, add_generation_prompt: true });
+  // Qwen3 would otherwise spend a turn's tokens on thinking of its own.
+  return (messages) => template.render({ ...tokens, messages, add_generation_prompt: true, enable_thinking: false });
 }

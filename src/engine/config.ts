@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../contract/errors.ts';
 
-const FAMILIES = ['llama', 'mistral', 'qwen2'];
+const FAMILIES = ['llama', 'mistral', 'qwen2', 'qwen3'];
 
 const size = z.int().positive();
 const ropeSchema = z.object({
@@ -44,6 +44,8 @@ export interface BackboneConfig {
   heads: number;
   keyValueHeads: number;
   headSize: number;
+  /** Whether each head's query and key are normed. */
+  headNorms: boolean;
   normEpsilon: number;
   tiedEmbeddings: boolean;
   /** The longest context that the model was made for. */
@@ -73,7 +75,9 @@ export function parseBackboneConfig(json: unknown, model: string): BackboneConfi
   const refusal = (reason: string): InputError => new InputError(`The model ${model} is not supported: ${reason}.`);
   const family = z.object({ model_type: z.string() }).safeParse(json).data?.model_type;
   if (!FAMILIES.includes(family ?? '')) {
-    throw refusal(`its type is ${family ?? 'not stated'}, and the lab runs Llama, SmolLM2, Mistral and Qwen2 models`);
+    throw refusal(
+      `its type is ${family ?? 'not stated'}, and the lab runs Llama, SmolLM2, Mistral, Qwen2 and Qwen3 models`,
+    );
   }
   const { data: config, error } = configSchema.safeParse(json);
   if (error) throw refusal(`its config.json has no valid ${error.issues[0].path.join('.')}`);
@@ -85,7 +89,7 @@ export function parseBackboneConfig(json: unknown, model: string): BackboneConfi
   const ropeType = rope.rope_type ?? rope.type ?? 'default';
   const scale = Object.hasOwn(ROPE_SCALINGS, ropeType) ? ROPE_SCALINGS[ropeType] : undefined;
   if (!scale) throw refusal(`its rope scaling is ${ropeType}, and the lab has linear and llama3`);
-  const headSize = config.head_dim ?? config.hidden_size / config.num_attention_heads;
+  const headSize = config.head_dim ?? (family === 'qwen3' ? 128 : config.hidden_size / config.num_attention_heads);
   const keyValueHeads = config.num_key_value_heads ?? config.num_attention_heads;
   if (headSize % 2 !== 0 || config.num_attention_heads % keyValueHeads !== 0) {
     throw refusal('the head counts in its config.json do not divide its sizes');
@@ -102,6 +106,7 @@ export function parseBackboneConfig(json: unknown, model: string): BackboneConfi
     heads: config.num_attention_heads,
     keyValueHeads,
     headSize,
+    headNorms: family === 'qwen3',
     normEpsilon: config.rms_norm_eps,
     tiedEmbeddings: config.tie_word_embeddings,
     window: config.max_position_embeddings,

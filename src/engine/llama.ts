@@ -1,4 +1,4 @@
-// The Llama family: Llama, SmolLM2, Mistral and Qwen2. Names are Hugging Face's, so loading needs no mapping.
+// The Llama family: Llama, SmolLM2, Mistral, Qwen2 and Qwen3. Names are Hugging Face's, so loading needs no mapping.
 import { InputError } from '../contract/errors.ts';
 import { LORA_TARGETS, type LoraTarget } from '../contract/experiment.ts';
 import type { BackboneConfig } from './config.ts';
@@ -17,6 +17,8 @@ const FINAL_NORM = 'model.norm.weight';
 const headName = (config: BackboneConfig): string => (config.tiedEmbeddings ? EMBEDDING : 'lm_head.weight');
 const normNames = (layer: number): string[] =>
   ['input_layernorm', 'post_attention_layernorm'].map((norm) => `model.layers.${layer}.${norm}.weight`);
+const headNormNames = (layer: number): string[] =>
+  ['q_norm', 'k_norm'].map((norm) => `model.layers.${layer}.self_attn.${norm}.weight`);
 
 export function modulePath(layer: number, target: LoraTarget): string {
   return `model.layers.${layer}.${/^[qkvo]_/.test(target) ? 'self_attn' : 'mlp'}.${target}`;
@@ -42,6 +44,7 @@ export function weightSpecs(config: BackboneConfig): ParameterSpec[] {
   const norm = (name: string): ParameterSpec => ({ name, shape: [config.width] });
   const layers = Array.from({ length: config.layers }, (_, layer) => [
     ...normNames(layer).map(norm),
+    ...(config.headNorms ? headNormNames(layer).map((name) => ({ name, shape: [config.headSize] })) : []),
     ...LORA_TARGETS.map((target) => ({
       name: `${modulePath(layer, target)}.weight`,
       shape: projectionShape(config, target),
@@ -75,19 +78,25 @@ export class Llama {
   features(attention: Attention, wanted?: Tensor, rowWise: RowWise = exactly): Tensor {
     const { heads, keyValueHeads, headSize, layers } = this.config;
     const [cos, sin] = ['cos', 'sin'].map((name) => input(name, [1, 'tokens', headSize / 2]));
-    const rope = (x: Tensor, count: number): Tensor =>
-      reshape(rotate(reshape(x, [1, ...x.shape]), cos, sin, count), x.shape);
+    const rope = (x: Tensor, count: number, norm: string): Tensor => {
+      const normed = this.config.headNorms
+        ? reshape(this.norm(reshape(x, [x.shape[0], count, headSize]), norm), x.shape)
+        : x;
+      return reshape(rotate(reshape(normed, [1, ...x.shape]), cos, sin, count), x.shape);
+    };
 
     let hidden = toFloat(rows(this.stored(EMBEDDING), input('tokens', ['tokens'], 'int32')));
     for (let layer = 0; layer < layers; layer++) {
       const project = (x: Tensor, target: LoraTarget): Tensor => this.project(x, modulePath(layer, target));
       const [attentionNorm, mlpNorm] = normNames(layer);
+      const [queryNorm, keyNorm] = headNormNames(layer);
       const x = this.norm(hidden, attentionNorm);
       const queries = rope(
         rowWise(x, (row) => project(row, 'q_proj')),
         heads,
+        queryNorm,
       );
-      const mixed = attention(queries, rope(project(x, 'k_proj'), keyValueHeads), project(x, 'v_proj'), layer);
+      const mixed = attention(queries, rope(project(x, 'k_proj'), keyValueHeads, keyNorm), project(x, 'v_proj'), layer);
       // After the last attention, no token reads another.
       const kept = (all: Tensor): Tensor => (wanted && layer === layers - 1 ? rows(all, wanted) : all);
       hidden = add(

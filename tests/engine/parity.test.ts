@@ -11,7 +11,7 @@ import { openFixture, relativeError, scratchFolder } from './helpers.ts';
 const PROMPT_LENGTH = 18;
 const scratch = scratchFolder();
 
-describe.each(['llama', 'smollm2', 'mistral', 'qwen2'])('%s against PyTorch and PEFT', async (family) => {
+describe.each(['llama', 'smollm2', 'mistral', 'qwen2', 'qwen3'])('%s against PyTorch and PEFT', async (family) => {
   const { folder, lora, backbone, adapter } = await openFixture(family);
   const expected = await compile(() => Object.fromEntries(openSafetensors(join(folder, 'expected.safetensors'))))(
     {},
