@@ -12,11 +12,15 @@ function modelFolders(): Map<string, string> {
   return new Map(models.map((name) => [name.slice(PREFIX.length).replace('--', '/'), join(hubCache(), name)]));
 }
 
-export function cachedModels(): { id: string; bytes: number }[] {
+export function cachedModels(): { id: string; bytes: number; hasWeights: boolean }[] {
   return [...modelFolders()].map(([id, folder]) => {
     const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
     const sizes = files.map((file) => lstatSync(join(folder, file), { throwIfNoEntry: false })?.size ?? 0);
-    return { id, bytes: sizes.reduce((sum, size) => sum + size, 0) };
+    return {
+      id,
+      bytes: sizes.reduce((sum, size) => sum + size, 0),
+      hasWeights: files.some((file) => file.endsWith('.safetensors')),
+    };
   });
 }
 

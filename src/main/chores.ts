@@ -1,4 +1,4 @@
-import type { Chore } from '../contract/api/machine.ts';
+import { CANCELLED, type Chore } from '../contract/api/machine.ts';
 import { InputError } from '../contract/errors.ts';
 
 export type OnProgress = (activity: string, done: number, total: number) => void;
@@ -21,7 +21,7 @@ export class Chores {
     try {
       return await work(onProgress, cancel.signal);
     } catch (error) {
-      throw cancel.signal.aborted ? new InputError('It was cancelled.') : error;
+      throw cancel.signal.aborted ? new InputError(CANCELLED) : error;
     } finally {
       this.open.delete(chore.id);
     }

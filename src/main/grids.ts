@@ -53,25 +53,37 @@ export function storeGrid(workspace: Workspace, plan: GridPlan, draft?: Draft): 
   return { id, createdAt, ...plan };
 }
 
-/** Newest first. */
-export function listGrids(workspace: Workspace): StoredGrid[] {
+function readGrid(workspace: Workspace, id: string): StoredGrid {
+  const path = pathOf(workspace, id);
+  const stored = readJson(path);
+  refuseNewer(stored, GRID_VERSION, path);
+  const grid = storedSchema.safeParse(stored).data;
+  if (grid) return { id, ...grid };
+  throw new InputError(`${path} is damaged. Delete it and run the grid's file again: its runs are kept.`);
+}
+
+/** Newest first. One that cannot be read is passed to `onFault`, and does not hide the others. */
+export function listGrids(workspace: Workspace, onFault?: (message: string) => void): StoredGrid[] {
   const files = existsSync(workspace.grids) ? readdirSync(workspace.grids) : [];
   return files
     .flatMap((file) => /^(\w+)\.json$/.exec(file)?.[1] ?? [])
-    .map((id) => {
-      const path = pathOf(workspace, id);
-      const stored = readJson(path);
-      refuseNewer(stored, GRID_VERSION, path);
-      const grid = storedSchema.safeParse(stored).data;
-      if (grid) return { id, ...grid };
-      throw new InputError(`${path} is damaged. Delete it and run the grid's file again: its runs are kept.`);
+    .flatMap((id) => {
+      try {
+        return readGrid(workspace, id);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        onFault?.(error.message);
+        return [];
+      }
     })
     .sort((a, b) => b.createdAt.localeCompare(a.createdAt));
 }
 
 /** By its id, or the newest of that name. */
 export function findGrid(workspace: Workspace, reference: string): StoredGrid | undefined {
-  return listGrids(workspace).find(({ id, name }) => id === reference || name === reference);
+  if (/^\w+$/.test(reference) && existsSync(pathOf(workspace, reference))) return readGrid(workspace, reference);
+  // The unreadable one may be the newest of that name, so that is said.
+  return listGrids(workspace, console.error).find(({ name }) => name === reference);
 }
 
 export function requireGrid(workspace: Workspace, reference: string): StoredGrid {

@@ -1,5 +1,5 @@
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Low } from 'lowdb';
 import { lock } from 'proper-lockfile';
 import type { z } from 'zod';
@@ -10,6 +10,11 @@ import { readJson, refuseNewer } from '../runs/files.ts';
 /** By default a lock that went stale, as when a laptop sleeps, ends the process. Writes are atomic either way. */
 const LOCK = { realpath: false, onCompromised: (): void => undefined };
 const PATIENCE = { retries: 1200, minTimeout: 50, factor: 1 };
+
+export function damagedFiles(home: string): string[] {
+  const names = existsSync(home) ? readdirSync(home) : [];
+  return names.filter((name) => /\.damaged-\d+\.json$/.test(name)).map((name) => join(home, name));
+}
 
 /** A versioned lowdb file that the app and any number of commands share. */
 export class Store<Data extends { version: number }> {

@@ -61,7 +61,7 @@ export function gridStatus(workspace: Workspace, grid: StoredGrid): Grid {
 
 /** A source is a grid, an experiment's name, or a run's id or its start. */
 export function recordsOf(workspace: Workspace, sources: readonly string[], counts = isFinished): RunRecord[] {
-  const [grids, runs] = [listGrids(workspace), findRuns(workspace)];
+  const [grids, runs] = [listGrids(workspace, console.error), findRuns(workspace)];
   return sources.flatMap((source) => {
     const grid = grids.find(({ id, name }) => id === source || name === source);
     if (grid) return recordsOfCells(grid, runsOfCells(workspace, grid.cells, runs), counts);

@@ -16,8 +16,9 @@ export function phaseColor(phase: Phase): string {
 
 /** Three significant digits, in few characters. */
 export function formatMeasure(value: number): string {
-  if (Math.abs(value) >= 1000) return formatCount(value);
-  return value !== 0 && Math.abs(value) < 1e-3 ? Number(value.toPrecision(3)).toExponential() : MEASURE.format(value);
+  const size = Math.abs(value);
+  if (size >= 1e6 || (size > 0 && size < 1e-3)) return Number(value.toPrecision(3)).toExponential();
+  return size >= 1000 ? formatCount(value) : MEASURE.format(value);
 }
 
 /** Colours that are chosen for paper get lighter on a dark ground. */

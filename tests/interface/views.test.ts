@@ -62,11 +62,12 @@ test.each(['', '#/', '#/log', '#/constructor?run=1', '#%'])('the address "%s" le
 });
 
 test('a measure keeps three digits at any size', () => {
-  expect([0, -0.5, 1.2345e-5, 0.012345, 1234.5].map(formatMeasure)).toEqual([
+  expect([0, -0.5, 1.2345e-5, 0.012345, 1234.5, 1e30].map(formatMeasure)).toEqual([
     '0',
     '-0.5',
     '1.23e-5',
     '0.0123',
     '1,235',
+    '1e+30',
   ]);
 });

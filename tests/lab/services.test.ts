@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { CATALOGUE_FILE } from '../../src/datasets/catalogue.ts';
 import { openZip } from '../../src/io/zip.ts';
+import { planOf } from '../../src/main/drafts.ts';
+import { storeGrid } from '../../src/main/grids.ts';
 import { openLab } from '../../src/main/lab.ts';
+import { workspaceAt } from '../../src/runs/workspace.ts';
 import { chatRow, jsonl, saved } from '../datasets/support.ts';
 import { beginAttempt, newRun } from '../support/runs.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -138,4 +141,20 @@ test('a cancelled import leaves no dataset', async () => {
   await lab.cancelChore((await lab.chores())[0].id);
   await expect(importing).rejects.toThrow('cancelled');
   expect([await lab.chores(), (await lab.listDatasets()).datasets]).toEqual([[], []]);
+});
+
+test('a damaged grid or library is named, and hides nothing else', async () => {
+  const { home, lab } = await freshLab();
+  const { id } = storeGrid(
+    workspaceAt(home),
+    planOf({ preset: 'smoke', changes: {}, grid: { seeds: [0], settings: {} } }),
+  );
+  for (const file of ['grids/broken.json', 'library.json']) writeFileSync(join(home, file), '{');
+  expect(await lab.listGrids()).toMatchObject({
+    grids: [{ id }],
+    faults: [expect.stringContaining('broken.json is damaged')],
+  });
+  await expect(lab.getGrid('broken')).rejects.toThrow('is damaged');
+  await lab.listRuns();
+  expect((await lab.machine()).damaged).toEqual([expect.stringContaining('library.damaged-')]);
 });

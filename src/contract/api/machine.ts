@@ -25,12 +25,18 @@ export interface Machine {
   preferences: Preferences;
   /** What the preferences come to here. */
   capacity: { cpuJobs: number; threads: number; memoryBytes: number };
-  models: { id: string; bytes: number }[];
+  /** Looking a model up leaves it there with no weights. */
+  models: { id: string; bytes: number; hasWeights: boolean }[];
   modelCache: string;
   /** Whether each is set. Their values never leave the lab's process. */
   secrets: Record<Secret, boolean>;
   trash: Discarded[];
+  /** Files of the workspace that were found damaged, and kept aside. */
+  damaged: string[];
 }
+
+/** What a call rejects with once its chore is cancelled. */
+export const CANCELLED = 'It was cancelled.';
 
 /** Work of the lab's own that takes a while, such as an import. It ends with the lab. */
 export interface Chore {

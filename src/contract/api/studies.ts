@@ -9,9 +9,15 @@ export interface ReportOutline {
   figures: { id: string; title: string; notes: string[] }[];
 }
 
-export interface StudiesApi {
+export interface GridList {
   /** Newest first. */
-  listGrids(): Promise<Omit<Grid, 'results'>[]>;
+  grids: Omit<Grid, 'results'>[];
+  /** Why the others cannot be read. */
+  faults: string[];
+}
+
+export interface StudiesApi {
+  listGrids(): Promise<GridList>;
   getGrid(id: string): Promise<Grid>;
   /** Queues the cells that are missing, stopped or failed. */
   fillGrid(id: string): Promise<void>;

@@ -1,4 +1,4 @@
-import type { ReportOutline } from '../../contract/api/studies.ts';
+import type { GridList, ReportOutline } from '../../contract/api/studies.ts';
 import type { Grid } from '../../contract/grid.ts';
 import type { ReportSettings } from '../../contract/report.ts';
 import { figuresOf } from '../../reports/figures/index.ts';
@@ -9,10 +9,11 @@ import { findRuns, listGrids, requireGrid } from '../grids.ts';
 import { gridProgress, gridStatus } from '../studies.ts';
 
 const tasks = {
-  grids(workspace: Workspace): Omit<Grid, 'results'>[] {
-    const grids = listGrids(workspace);
+  grids(workspace: Workspace): GridList {
+    const faults: string[] = [];
+    const grids = listGrids(workspace, (fault) => faults.push(fault));
     const runs = grids.length > 0 ? findRuns(workspace) : [];
-    return grids.map((grid) => gridProgress(workspace, grid, runs));
+    return { grids: grids.map((grid) => gridProgress(workspace, grid, runs)), faults };
   },
 
   grid: (workspace: Workspace, id: string): Grid => gridStatus(workspace, requireGrid(workspace, id)),

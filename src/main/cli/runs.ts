@@ -82,7 +82,7 @@ export async function queue(context: CliContext, { first }: { first?: string }):
 }
 
 export function grids(context: CliContext): void {
-  const all = listGrids(context.workspace).map((grid) => gridStatus(context.workspace, grid));
+  const all = listGrids(context.workspace, context.note).map((grid) => gridStatus(context.workspace, grid));
   const rows = all.map(({ id, name, state, cells }) => [
     id,
     name,

@@ -2,16 +2,17 @@ import { once } from 'node:events';
 import { withBenchmark } from '../../benchmarks/index.ts';
 import type { MachineApi } from '../../contract/api/machine.ts';
 import { InputError } from '../../contract/errors.ts';
+import { isLive } from '../../contract/run.ts';
 import { cachedModels, deleteCachedModel, hasHubToken, saveHubToken } from '../../io/hub-cache.ts';
 import { hubCache, isRepoId } from '../../io/hub.ts';
 import { examine } from '../doctor.ts';
+import { findRuns } from '../grids.ts';
 import { changePreferences, readPreferences } from '../preferences.ts';
 import { askRunner } from '../runners.ts';
 import { capacityOf } from '../scheduler/admission.ts';
 import { resolveBenchmark } from '../settings.ts';
+import { damagedFiles } from '../store.ts';
 import { discard, emptyTrash, listTrash, restore } from '../trash.ts';
-import { findRuns } from '../grids.ts';
-import { isLive } from '../../contract/run.ts';
 import type { Parts, Service } from './service.ts';
 
 export function machineService({ workspace, chores, scheduler, consultants }: Parts): Service<MachineApi> {
@@ -39,6 +40,7 @@ export function machineService({ workspace, chores, scheduler, consultants }: Pa
         modelCache: hubCache(),
         secrets: { hubToken: hasHubToken(), apiKey: Boolean(process.env.MULTI2_API_KEY) },
         trash: listTrash(workspace),
+        damaged: damagedFiles(workspace.home),
       };
     },
 

@@ -99,7 +99,9 @@ export async function saveExport(lab: LabApi, request: ExportRequest): Promise<v
   const parts: Blob[] = [];
   for (let offset = 0; offset === 0 || offset < bytes; offset += PART_BYTES) {
     const text = atob(await lab.download(ticket, offset));
-    parts.push(new Blob([new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))]));
+    const part = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) part[index] = text.charCodeAt(index);
+    parts.push(new Blob([part]));
   }
   saveFile(name, parts);
 }

@@ -1,3 +1,4 @@
+import { CANCELLED } from '../../contract/api/machine.ts';
 import { messageOf } from '../../contract/errors.ts';
 import type { LabApi } from '../../contract/lab.ts';
 import { requireLab } from './connection.svelte.ts';
@@ -15,6 +16,7 @@ class Toasts {
   shown = $state.raw<Toast[]>([]);
 
   show(toast: Toast): void {
+    if (toast.fault === CANCELLED) return;
     this.shown = [...this.shown.slice(-3), toast];
     if (toast.fault === undefined) setTimeout(() => this.dismiss(toast), SHOWN_MILLISECONDS);
   }

@@ -3,6 +3,9 @@
   import { choosePath } from '../lab/files.svelte.ts';
   import ActionButton from './ActionButton.svelte';
 
+  /** The box hides the end of a longer one. */
+  const LONG_PATH = 36;
+
   interface Props {
     label: string;
     /** A path on the lab's machine. A file that is chosen in a browser is uploaded there. */
@@ -25,6 +28,7 @@
     </ActionButton>
     {#if takesFolder}<ActionButton what="take that folder" request={pick(true)}>Choose a folder</ActionButton>{/if}
   </div>
+  {#if value.length > LONG_PATH}<span class="note clipped">…/{value.split(/[/\\]/).at(-1)}</span>{/if}
 </div>
 
 <style>

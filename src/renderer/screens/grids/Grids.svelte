@@ -7,6 +7,7 @@
   import Empty from '../../ui/Empty.svelte';
   import Loaded from '../../ui/Loaded.svelte';
   import Meter from '../../ui/Meter.svelte';
+  import Notice from '../../ui/Notice.svelte';
   import Page from '../../ui/Page.svelte';
   import Section from '../../ui/Section.svelte';
   import StateBadge from '../../ui/StateBadge.svelte';
@@ -23,7 +24,8 @@
 >
   {#snippet actions()}<Button primary icon={Plus} href={link('study')}>New grid</Button>{/snippet}
   <Loaded {query} what="the grids">
-    {#snippet children(grids)}
+    {#snippet children({ grids, faults })}
+      {#each faults as fault (fault)}<Notice tone="bad" title="A grid cannot be read" message={fault} />{/each}
       {#if grids.length === 0}
         <Empty title="No grids yet"><a href={link('study')}>Tick your own</a>, or start from a study below.</Empty>
       {:else}

@@ -6,6 +6,7 @@
   import { Query } from '../../lab/query.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Loaded from '../../ui/Loaded.svelte';
+  import Notice from '../../ui/Notice.svelte';
   import Page from '../../ui/Page.svelte';
   import Section from '../../ui/Section.svelte';
   import type { ScreenProps } from '../screen.ts';
@@ -20,6 +21,7 @@
 
   const { runs }: ScreenProps = $props();
   const presets = new Query((lab) => lab.presets());
+  const machine = new Query((lab) => lab.machine());
   const firstLaunch = $derived(runs.length === 0);
   const queued = $derived(runs.filter(({ state }) => state === 'queued').length);
   const working = $derived(runs.filter(({ state }) => isLive(state) && state !== 'queued').reverse());
@@ -28,6 +30,12 @@
 
 <Page title={firstLaunch ? 'Train your first agent' : 'Home'} about={firstLaunch ? WELCOME : undefined}>
   {#snippet actions()}<Button primary={!firstLaunch} icon={Plus} href={link('new')}>New experiment</Button>{/snippet}
+  {#if machine.value?.damaged.length}
+    <Notice tone="warning" title="A file of the workspace was damaged" message={machine.value.damaged.join('\n')}>
+      The lab went on from its backup, where it had one, and kept the damaged file. Check your saved reports and
+      settings, then delete it.
+    </Notice>
+  {/if}
   {#if working.length + queued > 0}
     <Section title="Running">
       {#snippet aside()}{#if queued > 0}<a href={link('runs')}>{counted(queued, 'run')} in the queue</a>{/if}{/snippet}

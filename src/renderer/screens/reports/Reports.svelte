@@ -26,7 +26,7 @@
     (lab) => lab.listReports(),
     ({ topic }) => topic === 'library',
   );
-  const grids = new Query((lab) => lab.listGrids());
+  const grids = new Query(async (lab) => (await lab.listGrids()).grids);
   const finished = $derived(runs.filter(({ state }) => state === 'finished'));
   const saved = $derived(library.value?.find(({ name }) => name === choices.report));
 

@@ -13,7 +13,8 @@
       {#if run.error?.input}
         Put that right and resume, or clone the run if a setting must change.
       {:else}
-        The <a href={runLink(run.id, 'log')}>log</a> has the details. Resume tries again from the last checkpoint.
+        The <a href={runLink(run.id, 'log')}>log</a> has the details. Resume tries again from the last checkpoint, and Clone
+        with other settings.
       {/if}
     </p>
   </Notice>

@@ -16,9 +16,10 @@
 
 <Section title="Models on disk">
   <div class="card">
-    {#each models as { id, bytes } (id)}
+    {#each models as { id, bytes, hasWeights } (id)}
       <div class="row model">
         <span class="clipped">{id}</span>
+        {#if !hasWeights}<span class="tag">no weights yet</span>{/if}
         <span class="pushed muted number">{formatBytes(bytes)}</span>
         <Button quiet icon={Trash} label="Delete {id}" onclick={() => (doomed = id)} />
       </div>
