@@ -59,8 +59,8 @@ export async function expectAccessible(page: Page) {
 
 export const test = base.extend<object, { workspace: Record<string, string> }>({
   /** The environment of a lab whose workspace starts empty. The tests of one file share it. */
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   workspace: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       const home = mkdtempSync(join(tmpdir(), 'multi2-e2e-'));
       const env = { ...process.env, MULTI2_HOME: home };
