@@ -11,7 +11,9 @@ import { findRuns } from '../../src/main/grids.ts';
 import { workspaceAt } from '../../src/runs/workspace.ts';
 import { startContender, type Contender } from './contender.ts';
 
-const LLAMA_FLAGS = '--flash-attn on --no-kv-unified --cache-ram 0 --poll 0';
+const LLAMA_FLAGS =
+  '--flash-attn on --no-kv-unified --cache-ram 0 --poll 0 ' +
+  '--spec-type ngram-simple --spec-ngram-simple-size-n 3 --spec-ngram-simple-size-m 6';
 
 interface Options {
   run?: string;
@@ -20,6 +22,7 @@ interface Options {
   threads: number;
   repeats: number;
   batches: number;
+  batchSize?: number;
   episodes: number;
   calls: number;
   peers: string;
@@ -56,6 +59,7 @@ export function readOptions(works: string[]): Options {
     .option('--threads <count>', 'threads of every contender', count, availableParallelism())
     .option('--repeats <count>', 'measurements, of which the median is taken', count, 3)
     .option('--batches <count>', 'updates in a measurement of training', count, 4)
+    .option('--batch-size <count>', 'rows in an SFT update (default: 8 segments, or 4 episodes)', count)
     .option('--episodes <count>', 'episodes in a measurement of rollouts', count, 100)
     .option('--calls <count>', 'calls of those episodes that transformers makes, standing for all', count, 60)
     .option(

@@ -110,10 +110,10 @@ function raceImitation(setting: Setting, work: string, batches: Row[][], rivals:
 const imitation =
   (role: Role): Work =>
   async (setting) => {
-    const { dtype } = setting;
+    const { dtype, batchSize = BATCH_SIZES[role] } = setting;
     const rows = (await rowsOf(setting, role)).sort((a, b) => tokensOf(a).length - tokensOf(b).length);
-    const sorted = evenly(groupsOf(rows, BATCH_SIZES[role]), setting.batches);
-    const shuffled = groupsOf(new Random('bench').shuffled(sorted.flat()), BATCH_SIZES[role]);
+    const sorted = evenly(groupsOf(rows, batchSize), setting.batches);
+    const shuffled = groupsOf(new Random('bench').shuffled(sorted.flat()), batchSize);
     return raceImitation(setting, `SFT, ${role}`, shuffled, [
       { peer: `PyTorch ${dtype}, sorted`, job: 'imitate', dtype, batches: sorted, target: 2 },
       {
