@@ -81,9 +81,7 @@ const JOBS = {
   /** Floating-point operations a second, in the runtime's best of several large products. */
   async peak() {
     const size = 1024;
-    const product = compile(() => ({ y: total(linear(input('x', [size, size]), input('w', [size, size]))) }), {
-      work: Infinity,
-    });
+    const product = compile(() => ({ y: total(linear(input('x', [size, size]), input('w', [size, size]))) }), Infinity);
     const matrix = new Float32Array(size * size).map(Math.random);
     let best = Infinity;
     for (let trial = 0; trial < 20; trial++) {

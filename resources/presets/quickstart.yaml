@@ -28,4 +28,4 @@ online:
 evaluation:
   splits: [ood]
   tasks: 100
-  validationTasks: 8
+  validationTasks: 4

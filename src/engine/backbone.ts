@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { parseBackboneConfig, type BackboneConfig } from './config.ts';
-import { compile, type CompileOptions, type Program } from './graph/program.ts';
+import { compile, type Program } from './graph/program.ts';
 import type { Tensor } from './graph/tensor.ts';
 import { readJsonFile } from './json-file.ts';
 import { Llama } from './llama.ts';
@@ -21,11 +21,8 @@ export class Backbone {
     this.network = new Llama(this.config, openWeights(folder), this.layout.inputs, lora.alpha / lora.rank);
   }
 
-  compile<Output extends string>(
-    build: () => Record<Output, Tensor>,
-    { prepack }: Pick<CompileOptions, 'prepack'>,
-  ): Program<Output> {
+  compile<Output extends string>(build: () => Record<Output, Tensor>): Program<Output> {
     const { layers, width, mlpWidth } = this.config;
-    return compile(build, { work: layers * width * (4 * width + 3 * mlpWidth), prepack });
+    return compile(build, layers * width * (4 * width + 3 * mlpWidth));
   }
 }

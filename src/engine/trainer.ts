@@ -69,7 +69,7 @@ export class Trainer {
       const loss = add(mul(weighted(logprobs, 'weights'), -1), weighted(kl, 'anchorWeights'));
       return { loss, kl: total(kl), ...gradientOutputs(loss, layout) };
     };
-    this.program = backbone.compile(build, { prepack: false });
+    this.program = backbone.compile(build);
   }
 
   /** The sum of the terms' losses, and its gradient for the adapter. */

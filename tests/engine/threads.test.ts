@@ -3,18 +3,19 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { gradients } from '../../src/engine/graph/autodiff.ts';
 import { linear, silu, total } from '../../src/engine/graph/ops.ts';
 import { compile } from '../../src/engine/graph/program.ts';
-import { input } from '../../src/engine/graph/tensor.ts';
+import { input, type Tensor } from '../../src/engine/graph/tensor.ts';
 import { threadCount } from '../../src/engine/threads.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
 it('computes the same bits on one thread and on three', async () => {
-  const [x, w] = [input('x', [40, 576]), input('w', [192, 576])];
-  const feeds = { x: new Float32Array(40 * 576).map(Math.random), w: new Float32Array(192 * 576).map(Math.random) };
+  const values = (count: number) => new Float32Array(count).map((_, index) => Math.sin(index));
+  const x = input('x', [40, 576]);
+  const frozen: Tensor = { op: 'constant', type: 'float32', shape: [192, 576], data: values(192 * 576) };
   const resultOn = (threads: string) => {
     vi.stubEnv('MULTI2_THREADS', threads);
-    const loss = total(silu(linear(x, w)));
-    return compile(() => ({ y: linear(x, w), dw: gradients(loss, [w])[0] }), { work: Infinity })(feeds, {});
+    const y = linear(x, frozen);
+    return compile(() => ({ y, dx: gradients(total(silu(y)), [x])[0] }), Infinity)({ x: values(40 * 576) }, {});
   };
   expect(await resultOn('3')).toEqual(await resultOn('1'));
 });

@@ -32,8 +32,8 @@ export class Stepper {
     const head = (): Record<'logits', Tensor> => ({
       logits: network.logits(input('features', ['rows', config.width])),
     });
-    this.body = backbone.compile(body, { prepack: true });
-    this.head = backbone.compile(head, { prepack: true });
+    this.body = backbone.compile(body);
+    this.head = backbone.compile(head);
   }
 
   /** The entries of each chunk's tokens. No chunk is empty. */

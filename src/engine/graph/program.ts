@@ -16,18 +16,8 @@ export interface Program<Output extends string> {
 /** Below this many multiply-adds a token, handing work to other threads costs more than it saves. */
 const THREADED_WORK = 1_000_000;
 
-export interface CompileOptions {
-  /** About the number of weights that a row passes through. */
-  work?: number;
-  /** Whether weights are laid out for the kernels ahead of time. That speeds up calls of few rows, and takes a copy for each use. */
-  prepack?: boolean;
-}
-
-/** Compiles on first use. */
-export function compile<Output extends string>(
-  build: () => Record<Output, Tensor>,
-  { work = 0, prepack = false }: CompileOptions = {},
-): Program<Output> {
+/** Compiles on first use. `work` is about the number of weights that a row passes through. */
+export function compile<Output extends string>(build: () => Record<Output, Tensor>, work = 0): Program<Output> {
   const open = async (): Promise<{ session: ort.InferenceSession; inputs: Input[] }> => {
     const { bytes, inputs, weightsFolder } = toOnnx(build());
     const session = await ort.InferenceSession.create(bytes, {
@@ -38,7 +28,8 @@ export function compile<Output extends string>(
       extra: {
         session: {
           model_external_initializers_file_folder_path: weightsFolder,
-          disable_prepacking: prepack ? '0' : '1',
+          // Packing takes a copy of a weight for each use. Without it, the order of sums depends on the thread count.
+          disable_prepacking: '0',
           // Idle threads of one session must not spin while another session, or JavaScript, works.
           force_spinning_stop: '1',
           // Gradients of confident predictions underflow, and denormal arithmetic is many times slower.
