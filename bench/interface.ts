@@ -101,6 +101,8 @@ try {
     await page?.close();
     await host?.close();
     const fresh = (page = await browser.newPage({ viewport: { width: 1280, height: 800 } }));
+    // The browser is still closing one window and opening another.
+    await sleep(2000);
     const launch = async () =>
       fresh.goto((host = await serve({ ...process.env, MULTI2_HOME: home })).url, { waitUntil: 'commit' });
     note('From starting the lab to Home, with 1,000 runs', await timed(fresh, launch, 'a', 'See all 1,001 runs'));

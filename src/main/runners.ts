@@ -1,6 +1,6 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { InputError, messageOf } from '../contract/errors.ts';
@@ -51,14 +51,25 @@ export function askRunner<Value>(
   return withRunner({ stdio: ['ignore', 'ignore', 'inherit', 'ipc'] }, use, progress);
 }
 
+/** So that the lab, and the person's other work, stay quick beside a run. */
+function lowerPriority(pid: number): void {
+  const niceness = Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL);
+  try {
+    setPriority(pid, niceness);
+    // Linux first shares the processor evenly between sessions, and a detached runner is a session of its own.
+    if (process.platform === 'linux') writeFileSync(`/proc/${pid}/autogroup`, String(niceness));
+  } catch {
+    // It then runs at the usual priority.
+  }
+}
+
 /** Hands a waiting attempt to a new runner, which outlives this process. */
 export async function launchRunner(job: Job, threads: number): Promise<void> {
   const log = openSync(job.folder.log, 'a');
   const env = { ...process.env, MULTI2_THREADS: process.env.MULTI2_THREADS || String(threads) };
   try {
     await withRunner({ detached: true, env, stdio: ['ignore', log, log, 'ipc'] }, (runner, pid) => {
-      // The lab, and the person's other work, stay quick beside a run.
-      setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+      lowerPriority(pid);
       amendAttempt(job.folder, job.attempt, { pid, state: 'running' });
       return runner.take(job);
     });
