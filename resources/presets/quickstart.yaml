@@ -11,7 +11,7 @@ agent:
 optimizer:
   gradientFloor: 0.05
 planner:
-  updates: 350
+  updates: 450
   wholeShare: 0.3
 warmup:
   updates: 75
@@ -28,4 +28,4 @@ online:
 evaluation:
   splits: [ood]
   tasks: 100
-  validationTasks: 4
+  validationTasks: 8

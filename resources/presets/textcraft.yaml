@@ -10,7 +10,7 @@ agent:
 optimizer:
   gradientFloor: 0.05
 planner:
-  updates: 350
+  updates: 450
   wholeShare: 0.3
 warmup:
   updates: 75
