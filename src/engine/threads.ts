@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { InputError } from '../contract/errors.ts';
 
-/** The threads that the model may use: MULTI2_THREADS, or else every core. Results do not depend on it. */
+/** The threads that the model may use: MULTI2_THREADS, or else every core. */
 export function threadCount(): number {
   const text = process.env.MULTI2_THREADS?.trim();
   if (!text) return availableParallelism();

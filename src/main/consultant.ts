@@ -16,7 +16,9 @@ export class Consultant {
   /** onnxruntime never returns a model's memory, so another `subject` gets another process. */
   async ask<Value>(question: (runner: Runner) => Promise<Value>, subject?: string): Promise<Value> {
     const held = this.engagement;
-    if (held && ((subject ?? held.subject) !== held.subject || (await held.runner).$closed)) this.dismiss();
+    const unfit = held && ((subject ?? held.subject) !== held.subject || (await held.runner).$closed);
+    // Another question may have replaced it meanwhile.
+    if (unfit && this.engagement === held) this.dismiss();
     this.engagement ??= this.engage(subject ?? '');
     clearTimeout(this.idle);
     this.idle = setTimeout(() => this.dismiss(), IDLE_MILLISECONDS).unref();

@@ -3,13 +3,17 @@ import type { BenchmarkName, Experiment } from '../contract/experiment.ts';
 import { isPrompted } from '../contract/methods.ts';
 import type { Run } from '../contract/run.ts';
 
-/** Training tokens in a planner's episode and an executor's segment, and as many as take the time of one rollout. */
-const TOKENS: Record<BenchmarkName, { episode: number; segment: number; rollout: number }> = {
+/**
+ * Training tokens in a planner's episode and an executor's segment, and as many as take the time of one rollout. They are
+ * from the runs in docs/results.md, and a user's own environment is taken to be like ALFWorld.
+ */
+const HOUSEHOLD = { episode: 340, segment: 230, rollout: 500 };
+const TOKENS: Record<BenchmarkName, typeof HOUSEHOLD> = {
   textcraft: { episode: 500, segment: 110, rollout: 380 },
-  alfworld: { episode: 500, segment: 400, rollout: 1500 },
-  scienceworld: { episode: 500, segment: 400, rollout: 1500 },
-  agentgym: { episode: 500, segment: 400, rollout: 1500 },
-  module: { episode: 500, segment: 400, rollout: 1500 },
+  alfworld: HOUSEHOLD,
+  scienceworld: { episode: 380, segment: 160, rollout: 570 },
+  agentgym: HOUSEHOLD,
+  module: HOUSEHOLD,
 };
 
 /** An RL update also samples and reads its batch. A prompted agent has its worked examples in every context. */

@@ -30,11 +30,13 @@
   const finished = $derived(runs.filter(({ state }) => state === 'finished'));
   const saved = $derived(library.value?.find(({ name }) => name === choices.report));
 
+  const newestNamed = (name: string): { id: string } | undefined => grids.value?.find((grid) => grid.name === name);
+
   /** With no choice made, it is of the latest grid or run that has finished. */
   const sources = $derived.by((): string[] => {
     if (choices.sources) return choices.sources.split(',').map(decodeURIComponent);
     const latestGrid = grids.value?.find(({ cells }) => cells.some(({ run }) => run === finished[0]?.id));
-    return saved?.sources ?? (finished.length > 0 ? [latestGrid?.id ?? finished[0].id] : []);
+    return saved?.sources.map((source) => newestNamed(source)?.id ?? source) ?? (finished.length > 0 ? [latestGrid?.id ?? finished[0].id] : []);
   });
   const titleOf = (source: string): string =>
     [...(grids.value ?? []), ...runs].find(({ id }) => id === source)?.name ?? source;
@@ -52,7 +54,9 @@
     const name = typedName!.trim();
     if (name !== saved?.name && library.value?.some((other) => other.name === name))
       throw new Error(`Another report is named ${name}.`);
-    await lab.saveReport({ ...report, name });
+    // By its name, a grid is followed when it is extended.
+    const lasting = sources.map((source) => (newestNamed(titleOf(source))?.id === source ? titleOf(source) : source));
+    await lab.saveReport({ ...report, name, sources: lasting });
     choose({ report: name });
   }
 
