@@ -41,7 +41,7 @@ function workOf(experiment: Experiment): number {
 }
 
 /** Parameters times training tokens a second, on one core of a typical desktop processor. */
-const TYPICAL_SPEED = 135e6 * 120;
+const TYPICAL_SPEED = 135e6 * 130;
 /** Cores past a few add less and less. */
 const SCALING = 0.75;
 const SETUP_SECONDS = 10;
@@ -65,5 +65,5 @@ export function secondsOf(
 /** The runtime, copies of the weights in fp32, and activations with the key/value cache. */
 export function memoryOf({ method }: Experiment, parameters: number): number {
   const copies = isPrompted(method) ? 2 : 4;
-  return 0.4e9 + 4 * copies * parameters + Math.min(2.4e9, 18 * parameters);
+  return 0.4e9 + 4 * copies * parameters + Math.min(2e9, 15 * parameters);
 }

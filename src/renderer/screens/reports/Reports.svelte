@@ -36,7 +36,10 @@
   const sources = $derived.by((): string[] => {
     if (choices.sources) return choices.sources.split(',').map(decodeURIComponent);
     const latestGrid = grids.value?.find(({ cells }) => cells.some(({ run }) => run === finished[0]?.id));
-    return saved?.sources.map((source) => newestNamed(source)?.id ?? source) ?? (finished.length > 0 ? [latestGrid?.id ?? finished[0].id] : []);
+    return (
+      saved?.sources.map((source) => newestNamed(source)?.id ?? source) ??
+      (finished.length > 0 ? [latestGrid?.id ?? finished[0].id] : [])
+    );
   });
   const titleOf = (source: string): string =>
     [...(grids.value ?? []), ...runs].find(({ id }) => id === source)?.name ?? source;
