@@ -46,6 +46,18 @@
     --gap: 0;
     align-items: end;
   }
+  @container (width < 28rem) {
+    li {
+      grid-template-columns: var(--space-4) minmax(0, 1fr);
+      row-gap: var(--space-1);
+    }
+    .marks {
+      --gap: var(--space-2);
+      align-items: center;
+      flex-flow: row wrap;
+      grid-column: 2;
+    }
+  }
   .command {
     font-weight: 600;
   }

@@ -43,6 +43,7 @@
 
 <style>
   .subgoal {
+    container-type: inline-size;
     flex: none;
     overflow: hidden;
   }
