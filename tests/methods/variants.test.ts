@@ -113,7 +113,9 @@ describe('GRPO', () => {
   });
 
   it('plays groups of 8 different rollouts, and raises the return with no critic', async () => {
-    const journal = await trainToy(scratch, { method: 'grpo', online: { rounds: 10, updatesPerRound: 3 } });
+    // At the usual rate this warm-up is unstable, and rounding decides how often it picks the right key.
+    const warmup = { learningRate: 0.005 };
+    const journal = await trainToy(scratch, { method: 'grpo', warmup, online: { rounds: 10, updatesPerRound: 3 } });
     const first = journal.rollouts.filter(({ split, step }) => split === 'train' && step === 0);
     const group = first.filter(({ taskId }) => taskId === first[0].taskId);
     expect([first.length, group.length, new Set(group.map(({ score }) => score)).size]).toEqual([16, 8, 2]);
