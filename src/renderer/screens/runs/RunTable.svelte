@@ -26,16 +26,8 @@
   ]);
 
   /** In rem. They are fixed, since widths that followed the rows in view would shift as those scroll. */
-  const widths = $derived([
-    2.5,
-    12,
-    8.5,
-    9.5,
-    12.5,
-    8.5,
-    7.5,
-    ...paths.map((path) => NAMED_WIDTHS[path] ?? 2.75 + 0.42 * path.length),
-  ]);
+  const settingWidths = $derived(paths.map((path) => NAMED_WIDTHS[path] ?? 2.75 + 0.42 * path.length));
+  const widths = $derived([2.5, 12, 8.5, 9.5, 12.5, ...settingWidths, 8.5, 7.5]);
 
   function tick(chosen: RunSummary[], wanted: boolean): void {
     for (const { id } of chosen) ticked[wanted ? 'add' : 'delete'](id);
@@ -78,9 +70,9 @@
         {@render heading('state', 'State')}
         {@render heading('method', 'Method')}
         {@render heading('performance', 'Performance', true)}
+        {#each paths as path (path)}{@render heading(path, path === 'benchmark.name' ? 'benchmark' : path)}{/each}
         {@render heading('started', 'Created', true)}
         {@render heading('time', 'Time', true)}
-        {#each paths as path (path)}{@render heading(path, path === 'benchmark.name' ? 'benchmark' : path)}{/each}
       </tr>
     </thead>
     <tbody>
@@ -108,14 +100,14 @@
           <td><StateBadge state={run.state} /></td>
           <td><Swatch color={methodColor(run.method)} label={METHODS[run.method].title} /></td>
           <td class="number"><Performance {...headlineOf(run)} /></td>
-          <td class="number">{formatMoment(run.createdAt)}</td>
-          <td class="number">{formatDuration(run.elapsedSeconds)}</td>
           {#each paths as path (path)}
             {const value = $derived(showValue(settingOf(run, path)))}
             <td class={['clipped', { muted: !(path in run.settings) }]} title={value}>
               {path === 'model' ? modelName(value) : value}
             </td>
           {/each}
+          <td class="number">{formatMoment(run.createdAt)}</td>
+          <td class="number">{formatDuration(run.elapsedSeconds)}</td>
         </tr>
       {/each}
       <tr aria-hidden="true" style:height="{after}px"></tr>
