@@ -9,9 +9,9 @@ import { InputError } from '../contract/errors.ts';
 import { sizeOf } from '../io/paths.ts';
 import { Catalogue, CATALOGUE_FILE, CatalogueWriter, type Column } from './catalogue.ts';
 import { episodesFile, parseStored, readLines } from './store.ts';
+import { isSolved } from './summary.ts';
 
 const BINS = 20;
-const FULL_SCORE = 1 - 1e-6;
 const SEARCH_EPISODES = 2000;
 
 async function catalogueOf(datasetsFolder: string, dataset: Dataset): Promise<Catalogue> {
@@ -83,7 +83,7 @@ export class DatasetBrowser {
     const { catalogue } = this;
     const has = (index: number): boolean => {
       if (trait === 'refused') return catalogue.at(index, 'refused') > 0;
-      return !trait || catalogue.at(index, 'score') > FULL_SCORE === (trait === 'solved');
+      return !trait || isSolved(catalogue.at(index, 'score')) === (trait === 'solved');
     };
     if (!words) return [...Array(catalogue.size).keys()].filter(has);
     const [pattern, found]: [RegExp, number[]] = [patternFor(words), []];

@@ -12,6 +12,8 @@ export async function testSplitsOf(benchmark: Benchmark): ReturnType<TestTasks> 
   return { id: await benchmark.tasks('id'), ood: await benchmark.tasks('ood') };
 }
 
+export const isSolved = (score: number): boolean => score > 1 - 1e-6;
+
 class Counts<Key> extends Map<Key, number> {
   add(key: Key): void {
     this.set(key, (this.get(key) ?? 0) + 1);
@@ -36,7 +38,7 @@ export class Tally {
     this.totals.executorRows += segments.length;
     this.totals.steps += steps.length;
     this.totals.failedCommands += steps.filter(({ valid }) => !valid).length;
-    if (score > 1 - 1e-6) this.totals.solved++;
+    if (isSolved(score)) this.totals.solved++;
     this.stepsPerEpisode.add(steps.length);
     this.subgoalsPerEpisode.add(segments.length);
     for (const segment of segments) this.stepsPerSubgoal.add(segment.steps.length);

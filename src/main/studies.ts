@@ -34,8 +34,8 @@ function recordsOfCells({ cells }: StoredGrid, runs: (FoundRun | undefined)[], c
   return runs.flatMap((run, index) => (run && counts(run) ? recordOf(run, cells[index].variant) : []));
 }
 
-export function gridProgress(workspace: Workspace, grid: StoredGrid, all = findRuns(workspace)): Omit<Grid, 'results'> {
-  const runs = runsOfCells(workspace, grid.cells, all);
+/** `runs` are those of the cells, in order. */
+export function gridProgress(grid: StoredGrid, runs: (FoundRun | undefined)[]): Omit<Grid, 'results'> {
   const cells = grid.cells.map(({ variant, experiment: { method, model, benchmark, seed } }, index) => ({
     variant,
     method,
@@ -54,9 +54,8 @@ export function gridProgress(workspace: Workspace, grid: StoredGrid, all = findR
 }
 
 export function gridStatus(workspace: Workspace, grid: StoredGrid): Grid {
-  const all = findRuns(workspace);
-  const study = new Study(recordsOfCells(grid, runsOfCells(workspace, grid.cells, all)));
-  return { ...gridProgress(workspace, grid, all), results: finalResults(study) };
+  const runs = runsOfCells(workspace, grid.cells);
+  return { ...gridProgress(grid, runs), results: finalResults(new Study(recordsOfCells(grid, runs))) };
 }
 
 /** A source is a grid, an experiment's name, or a run's id or its start. */

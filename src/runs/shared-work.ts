@@ -11,7 +11,7 @@ import { listRunFolders, LOGS, type RunFolder } from './folder.ts';
 /** Written last, so that it vouches for the rest. */
 const NOTE = 'work.json';
 const STATE = 'state.bin';
-const ADAPTER_FILES = ['adapter_config.json', 'adapter_model.safetensors'];
+export const ADAPTER_FILES = ['adapter_config.json', 'adapter_model.safetensors'];
 
 const noteSchema = z.object({
   title: z.string(),
@@ -41,7 +41,7 @@ export function shareWork(
   from: string | null = null,
 ): void {
   for (const log of LOGS) writeAtomically(join(folder.work, key, `${log}.jsonl`), readRange(folder[log], since[log]));
-  writeAtomically(join(folder.work, key, STATE), state);
+  writeAtomically(workStatePath(folder, key), state);
   writeJson(join(folder.work, key, NOTE), { title, adapters, from } satisfies Note);
 }
 
@@ -60,7 +60,7 @@ function readContents(folder: RunFolder, key: string, note: Note): Contents | un
       adapters: paths.map((path) => [path, readFileSync(join(folder.adapters, path))]),
       logs: LOGS.map((log) => readFileSync(join(folder.work, key, `${log}.jsonl`))),
       // A copy, so that typed arrays over the state are aligned.
-      state: new Uint8Array(readFileSync(join(folder.work, key, STATE))),
+      state: new Uint8Array(readFileSync(workStatePath(folder, key))),
     };
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;

@@ -5,7 +5,7 @@ import { figuresOf } from '../../reports/figures/index.ts';
 import { tablesOf } from '../../reports/tables/index.ts';
 import type { Workspace } from '../../runs/workspace.ts';
 import { fileOf, gatherFiles, studyOf } from '../export/gather.ts';
-import { findRuns, listGrids, requireGrid } from '../grids.ts';
+import { findRuns, listGrids, requireGrid, runsOfCells } from '../grids.ts';
 import { gridProgress, gridStatus } from '../studies.ts';
 
 const tasks = {
@@ -13,7 +13,7 @@ const tasks = {
     const faults: string[] = [];
     const grids = listGrids(workspace, (fault) => faults.push(fault));
     const runs = grids.length > 0 ? findRuns(workspace) : [];
-    return { grids: grids.map((grid) => gridProgress(workspace, grid, runs)), faults };
+    return { grids: grids.map((grid) => gridProgress(grid, runsOfCells(workspace, grid.cells, runs))), faults };
   },
 
   grid: (workspace: Workspace, id: string): Grid => gridStatus(workspace, requireGrid(workspace, id)),

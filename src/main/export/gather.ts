@@ -7,6 +7,7 @@ import { figuresOf } from '../../reports/figures/index.ts';
 import { Study } from '../../reports/study.ts';
 import { tablesOf } from '../../reports/tables/index.ts';
 import { readRunRecord, type RunFolder } from '../../runs/folder.ts';
+import { ADAPTER_FILES } from '../../runs/shared-work.ts';
 import type { Workspace } from '../../runs/workspace.ts';
 import { recordsOf } from '../studies.ts';
 import {
@@ -21,8 +22,6 @@ import {
   type Formats,
 } from './files.ts';
 
-const PEFT_FILES = ['adapter_config.json', 'adapter_model.safetensors'];
-
 /** These are of runs in any state, and hold every point. */
 const CURVE_EXPORTS = { tensorboard: tensorboardFiles, metrics: metricFiles };
 export const isCollection = (what: string): boolean => what === 'bundle' || Object.hasOwn(CURVE_EXPORTS, what);
@@ -36,7 +35,7 @@ export function studyOf(workspace: Workspace, { name, sources }: ReportSettings)
 export function adapterFiles(folder: RunFolder): Files {
   readRunRecord(folder);
   const names = (existsSync(folder.adapters) ? readdirSync(folder.adapters) : [])
-    .map((adapter) => PEFT_FILES.map((file) => `${adapter}/${file}`))
+    .map((adapter) => ADAPTER_FILES.map((file) => `${adapter}/${file}`))
     .filter((files) => files.every((file) => existsSync(join(folder.adapters, file))))
     .flat();
   if (names.length === 0)

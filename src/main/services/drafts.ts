@@ -70,8 +70,10 @@ export function draftsService({ workspace, library, readers, dispatcher, consult
     readDraft({ kind, name }) {
       if (kind === 'run') return { changes: departuresOf(readers.find(name).run().experiment), reuse: true };
       if (kind === 'file') return draftOf(readSource(name));
-      if (kind === 'preset')
-        return isGrid(readPreset(name)) ? draftOf(readPreset(name)) : { preset: name, changes: {} };
+      if (kind === 'preset') {
+        const source = readPreset(name);
+        return isGrid(source) ? draftOf(source) : { preset: name, changes: {} };
+      }
       const { draft } = requireGrid(workspace, name);
       if (draft) return draft;
       throw new InputError('This grid was started from a file. Open that file here to extend it.');
