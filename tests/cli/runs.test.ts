@@ -8,6 +8,7 @@ import { newestAttempt, readAttempt } from '../../src/runs/attempts.ts';
 import { findRunFolder } from '../../src/runs/folder.ts';
 import { outcomeOf } from '../support/outcome.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { moodyEnvironment, TINY } from '../support/tiny.ts';
 import { jsonLines, multi2, start } from './support.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'multi2-test-'));
@@ -45,26 +46,41 @@ test.skipIf(process.platform === 'win32')(
   async () => {
     const project = scratchFolder();
     cpSync(join(home, 'models', 'tiny'), join(project, 'my model'), { recursive: true });
-    const command = start(home, ['run', 'smoke', '--set', 'model=my model'], { cwd: project });
-    const { id } = await newestRunWhen((run) => run.id !== smoke.id && run.progress?.stage === 'warmup');
+    const moody = moodyEnvironment();
+    const args = ['run', TINY, ...moody.set, '--set', 'model=my model'];
+    /** The environment holds the run still, so that no step below races it. */
+    const whileHeld = async <Value>(begin: () => Value) => {
+      moody.mend();
+      moody.turn('hold');
+      const begun = await begin();
+      await vi.waitUntil(() => existsSync(moody.held), { timeout: 100_000, interval: 20 });
+      return begun;
+    };
+
+    const command = await whileHeld(() => start(home, args, { cwd: project }));
+    const { id } = await newestRunWhen((run) => run.id !== smoke.id && run.state === 'running');
     await expect(lab.resumeRun(id)).rejects.toThrow(/is at work/);
     command.child.kill('SIGINT');
+    await newestRunWhen((run) => run.state === 'stopping');
+    moody.mend();
     expect(await command.ended).toMatchObject({ code: 130, stdout: expect.stringContaining(`multi2 resume ${id}`) });
     expect(await multi2(home, ['eval', id])).toMatchObject({ code: 2, stderr: expect.stringContaining('is stopped') });
 
-    await lab.resumeRun(id);
-    await newestRunWhen((run) => run.progress?.stage === 'offline');
+    await whileHeld(() => lab.resumeRun(id));
     const folder = findRunFolder(join(home, 'runs'), id);
     process.kill(readAttempt(folder, newestAttempt(folder))!.pid, 'SIGKILL');
     await newestRunWhen((run) => run.state === 'interrupted');
 
-    await lab.resumeRun(id);
-    await newestRunWhen((run) => run.progress?.stage === 'offline' && run.progress.activity === 'Training');
+    await whileHeld(() => lab.resumeRun(id));
     expect((await lab.stopRun(id)).state).toBe('stopping');
+    moody.mend();
     expect(await jsonLines(home, ['stop', id])).toMatchObject([{ state: 'stopped' }]);
 
-    const [resumed] = await jsonLines(home, ['resume', id]);
-    expect(outcomeOf(resumed.folder)).toEqual(outcomeOf(smoke.folder));
+    const [[resumed], [unbroken]] = [
+      await jsonLines(home, ['resume', id]),
+      await jsonLines(scratchFolder(), args, { cwd: project }),
+    ];
+    expect(outcomeOf(resumed.folder)).toEqual(outcomeOf(unbroken.folder));
     expect(await jsonLines(home, ['runs'])).toMatchObject([[{ id }, { id: smoke.id }]]);
   },
 );
