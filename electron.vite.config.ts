@@ -28,6 +28,7 @@ export default defineConfig({
           cli: 'src/main/cli/index.ts',
           desktop: 'src/main/desktop/index.ts',
           keeper: 'src/main/scheduler/keeper.ts',
+          probe: 'src/workers/probe.ts',
           runner: 'src/workers/runner.ts',
           worker: 'src/workers/worker.ts',
         },

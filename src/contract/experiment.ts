@@ -5,6 +5,7 @@ import { alfworldSettings } from './benchmarks/alfworld.ts';
 import { moduleSettings } from './benchmarks/module.ts';
 import { scienceworldSettings } from './benchmarks/scienceworld.ts';
 import { textcraftSettings } from './benchmarks/textcraft.ts';
+import { PRECISIONS, PROVIDERS } from './compute.ts';
 import { METHOD_NAMES } from './methods.ts';
 
 export const EXPERIMENT_VERSION = 1;
@@ -185,6 +186,8 @@ const evaluation = z.strictObject({
   oracleSwap: z.boolean().default(false).describe('Also play the last agent with the expert in each role, to diagnose'),
 });
 
+export const deviceSchema = z.enum(['auto', ...PROVIDERS]);
+
 export const experimentSchema = z.strictObject({
   version: z.literal(EXPERIMENT_VERSION).default(EXPERIMENT_VERSION).describe('Version of this format'),
   name: z.string().min(1).max(200).default('experiment').describe('Shown in lists and tables'),
@@ -202,7 +205,11 @@ export const experimentSchema = z.strictObject({
     .min(1)
     .default('HuggingFaceTB/SmolLM2-135M-Instruct')
     .describe('A Hugging Face model id, a folder, or `tiny` for a small random model'),
-  device: z.enum(['auto', 'cpu']).default('auto').describe('Where the model runs'),
+  device: deviceSchema.default('auto').describe('Where the model runs. `auto` takes the best that passes a check'),
+  precision: z
+    .enum(PRECISIONS)
+    .default('float32')
+    .describe('Of the frozen weights: float16 takes half the memory, and int8 a quarter'),
   seed: z.int().min(0).default(0).describe('Seeds data, initialisation and sampling'),
   benchmark: benchmarkSettings.prefault({ name: 'textcraft' }),
   lora: lora.prefault({}),

@@ -11,6 +11,11 @@ const scheduler = z.strictObject({
     .positive()
     .optional()
     .describe("Memory that all runs together may use. Left out: nine tenths of the machine's"),
+  gpuGigabytes: z
+    .number()
+    .positive()
+    .optional()
+    .describe("Memory that a run may use on a GPU. Left out: nine tenths of an NVIDIA GPU's, or else the machine's"),
 });
 
 const slurmName = (help: string): z.ZodOptional<z.ZodString> => z.string().min(1).max(200).optional().describe(help);

@@ -4,31 +4,43 @@ import type { BackboneConfig } from './config.ts';
 import { withGradient } from './graph/autodiff.ts';
 import {
   add,
+  after,
   concat,
   matmul,
   mul,
   pad,
+  relu,
   reshape,
   rows,
+  sizesOf,
   slice,
   softmax,
   sub,
   sum,
+  summed,
   swapAxes,
-  total,
   transposed,
 } from './graph/ops.ts';
 import type { Feeds, Sizes } from './graph/program.ts';
-import { input, integers, type Dim, type Input, type Shape, type Tensor } from './graph/tensor.ts';
+import { floats, input, type Dim, type Input, type Shape, type Tensor } from './graph/tensor.ts';
 import type { Attention } from './llama.ts';
+import type { Pack } from './packing.ts';
 
-/** What a mask holds where a token may not look; 0 where it may. */
-export const HIDDEN = -1e30;
+/** The position of padding: later than any token, so none sees it. */
+export const NOWHERE = 2 ** 24;
 
-export const groupSize = (config: BackboneConfig): number => config.heads / config.keyValueHeads;
+/** Above 0 where a key lies outside the model's span, given the queries' and the keys' positions. */
+function tooOld(queries: Tensor, keys: Tensor, { attentionSpan }: BackboneConfig): Tensor[] {
+  return attentionSpan === Infinity ? [] : [sub(queries, add(keys, attentionSpan - 1))];
+}
+
+/** Hides each key for which one of `faults`, which are whole numbers, is above 0. Built here, it never crosses a bus. */
+const maskOf = (faults: readonly Tensor[]): Tensor => mul(summed(faults.map(relu)), -1e30);
+
+const groupSize = (config: BackboneConfig): number => config.heads / config.keyValueHeads;
 
 /** [...batch, tokens, heads · size] to [...batch, keyValueHeads, folded, size] */
-function foldHeads(x: Tensor, folded: Dim, { keyValueHeads, headSize }: BackboneConfig): Tensor {
+export function foldHeads(x: Tensor, folded: Dim, { keyValueHeads, headSize }: BackboneConfig): Tensor {
   const groups = reshape(x, [...x.shape.slice(0, -1), keyValueHeads, Number(x.shape.at(-1)) / keyValueHeads]);
   return reshape(swapAxes(groups, -2, -3), [...x.shape.slice(0, -2), keyValueHeads, folded, headSize]);
 }
@@ -44,58 +56,62 @@ const scaled = (queries: Tensor, { headSize }: BackboneConfig): Tensor => mul(qu
 /** A token sees none after it, so a pack's rows are cut into bands, and each meets only the keys up to its own end. */
 export const BANDS = 4;
 
-function bandInputs(band: number): Record<'mask' | 'start' | 'end' | 'seen' | 'unseen', Input> {
+function bandInputs(band: number): Record<'start' | 'end' | 'seen' | 'unseen', Input> {
   const numbers = (name: string, count = 1): Input => input(`${name}.${band}`, [count], 'int64');
-  const mask = input(`mask.${band}`, [`queries.${band}`, `keys.${band}`]);
-  return { mask, start: numbers('start'), end: numbers('end'), seen: numbers('seen'), unseen: numbers('unseen', 2) };
+  return { start: numbers('start'), end: numbers('end'), seen: numbers('seen'), unseen: numbers('unseen', 2) };
 }
 
-/** What `treeAttention` is fed for a pack in which each row follows its parent row, or −1. No band may be empty. */
-export function treeFeeds(parents: readonly number[], config: BackboneConfig): { feeds: Feeds; sizes: Sizes } {
+/** What `treeAttention` is fed for a pack. No band may be empty. */
+export function treeFeeds({ parents, positions }: Pack, config: BackboneConfig): { feeds: Feeds; sizes: Sizes } {
   const group = groupSize(config);
-  const feeds: Record<string, Feeds[string]> = {};
-  const sizes: Record<string, number> = {};
+  // Rows are in depth-first order, so those that descend from one lie together, right after it.
+  const lastHeirs = Float32Array.from(parents.keys());
+  for (let row = parents.length - 1; row > 0; row--) {
+    if (parents[row] >= 0) lastHeirs[parents[row]] = Math.max(lastHeirs[parents[row]], lastHeirs[row]);
+  }
+  const folded = (values: readonly number[]): Float32Array =>
+    Float32Array.from(values.flatMap((value) => Array<number>(group).fill(value)));
+  const feeds: Record<string, Feeds[string]> = {
+    ...{ keyRows: Float32Array.from(parents.keys()), keyPositions: Float32Array.from(positions), lastHeirs },
+    ...{ queryRows: folded([...parents.keys()]), queryPositions: folded(positions) },
+  };
   for (let band = 0; band < BANDS; band++) {
     const [first, last] = [band, band + 1].map((edge) => Math.ceil((edge * parents.length) / BANDS));
-    // A token sees itself and its ancestors, as far back as the model's span.
-    const mask = new Float32Array((last - first) * group * last).fill(HIDDEN);
-    for (let row = first; row < last; row++) {
-      const start = (row - first) * group * last;
-      for (let seen = row, count = 0; seen >= 0 && count < config.attentionSpan; seen = parents[seen], count++) {
-        mask[start + seen] = 0;
-      }
-      for (let head = 1; head < group; head++) mask.copyWithin(start + head * last, start, start + last);
-    }
     const numbers = { start: [first * group], end: [last * group], seen: [last], unseen: [0, parents.length - last] };
     for (const [name, values] of Object.entries(numbers)) feeds[`${name}.${band}`] = BigInt64Array.from(values, BigInt);
-    feeds[`mask.${band}`] = mask;
-    sizes[`queries.${band}`] = (last - first) * group;
-    sizes[`keys.${band}`] = last;
   }
-  return { feeds, sizes };
+  return { feeds, sizes: { tokens: parents.length, queries: parents.length * group } };
 }
 
 /** Attention within one packed prefix tree. Its weights are quadratic in size, so the gradient computes them again. */
 export function treeAttention(config: BackboneConfig): Attention {
+  const [queryRows, queryPositions] = ['queryRows', 'queryPositions'].map((name) => input(name, [1, 'queries', 1]));
+  const [keyRows, keyPositions, lastHeirs] = ['keyRows', 'keyPositions', 'lastHeirs'].map((name) =>
+    input(name, [1, 'tokens']),
+  );
   const bands = Array.from({ length: BANDS }, (_, band) => {
-    const { mask, start, end, seen, unseen } = bandInputs(band);
-    const own = (x: Tensor): Tensor => slice(x, 1, mask.shape[0], { start, end });
-    const visible = (x: Tensor): Tensor => slice(x, 1, mask.shape[1], { end: seen });
+    const { start, end, seen, unseen } = bandInputs(band);
+    const own = (x: Tensor): Tensor => slice(x, 1, `queries.${band}`, { start, end });
+    const visible = (x: Tensor): Tensor => slice(x, 1, `keys.${band}`, { end: seen });
+    // A token sees itself and its ancestors.
+    const row = own(queryRows);
+    const mask = maskOf([
+      sub(visible(keyRows), row),
+      sub(row, visible(lastHeirs)),
+      ...tooOld(own(queryPositions), visible(keyPositions), config),
+    ]);
     const padded = (x: Tensor): Tensor => pad(x, 1, 'tokens', unseen);
     const weights = (q: Tensor, k: Tensor): Tensor => softmax(add(matmul(own(q), transposed(visible(k))), mask));
     return { own, visible, padded, weights };
   });
   const joined = (parts: Tensor[]): Tensor => concat(parts, 'queries', 1);
-  const summed = (parts: Tensor[]): Tensor => parts.reduce((earlier, part) => add(earlier, part));
 
   return (queries, keys, values) => {
     const q = foldHeads(scaled(queries, config), 'queries', config);
     const [k, v] = [keys, values].map((x) => foldHeads(x, 'tokens', config));
     const y = joined(bands.map(({ weights, visible }) => matmul(weights(q, k), visible(v))));
     const mixed = withGradient(y, [q, k, v], (dy) => {
-      // These equal q, k and v. As they depend on dy, the runtime neither computes early nor keeps the first results.
-      const nothing = mul(total(slice(dy, 1, 1, { end: integers([1]) })), 0);
-      const [lateQ, lateK, lateV] = [q, k, v].map((x) => add(x, nothing));
+      const [lateQ, lateK, lateV] = [q, k, v].map((x) => after(x, dy));
       const along = sum(mul(dy, y));
       const parts = bands.map(({ weights, own, visible, padded }) => {
         const p = weights(lateQ, lateK);
@@ -112,19 +128,29 @@ export function treeAttention(config: BackboneConfig): Attention {
   };
 }
 
-/**
- * Attention of each slot's chunk of new tokens to its cache and to itself. Only attention sees padded chunks: `spread`
- * names the token at each place of them, and `collect` the place of each token. The cache is an input that is read in
- * place, and `entries` gets the new keys and values, layer by layer.
- */
-export function cachedAttention(config: BackboneConfig, entries: Tensor[]): Attention {
-  const spread = input('spread', ['slots', 'chunk'], 'int32');
-  const collect = input('collect', ['tokens'], 'int32');
-  const capacity = input('capacity', [1], 'int64');
-  const mask = input('mask', ['slots', 1, 'queries', 'visible']);
-  const cacheShape = ['slots', config.keyValueHeads, 'capacity', config.headSize];
+/** The new tokens of several sequences, each in a slot. Only attention sees them padded to one length. */
+export interface Chunks {
+  /** [slots, chunk]: the token at each place. */
+  spread: Tensor;
+  /** [tokens]: the place of each token. */
+  collect: Tensor;
+  /** [slots, chunk] and [slots, capacity], with NOWHERE for padding. */
+  positions: Tensor;
+  pastPositions: Tensor;
+  /** Each layer's cached keys and values: [slots, keyValueHeads, capacity, headSize]. */
+  planes: readonly Tensor[];
+}
+
+/** Attention of each chunk to its cache and to itself. `entries` gets the new keys and values, layer by layer. */
+export function cachedAttention(config: BackboneConfig, chunks: Chunks, entries: Tensor[]): Attention {
+  const { spread, collect, positions, pastPositions, planes } = chunks;
+  const capacity = sizesOf(pastPositions, 1, 2);
+  const forEachHead = add(reshape(positions, ['slots', 'chunk', 1]), floats(Array<number>(groupSize(config)).fill(0)));
+  const queryPositions = reshape(forEachHead, ['slots', 1, 'queries', 1]);
+  const keyPositions = reshape(concat([pastPositions, positions], 'visible'), ['slots', 1, 1, 'visible']);
+  const mask = maskOf([sub(keyPositions, queryPositions), ...tooOld(queryPositions, keyPositions, config)]);
   return (queries, keys, values, layer) => {
-    const [pastKeys, pastValues] = [0, 1].map((part) => input(`cache.${2 * layer + part}`, cacheShape));
+    const [pastKeys, pastValues] = planes.slice(2 * layer);
     entries.push(keys, values);
     const folded = foldHeads(rows(scaled(queries, config), spread), 'queries', config);
     const [ownKeys, ownValues] = [keys, values].map((x) => foldHeads(rows(x, spread), 'chunk', config));

@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { z } from 'zod';
+import type { ModelShape } from '../contract/compute.ts';
 import { InputError } from '../contract/errors.ts';
+import { readJsonFile } from './json-file.ts';
 
 const FAMILIES = ['llama', 'mistral', 'qwen2', 'qwen3'];
 
@@ -36,20 +39,10 @@ const configSchema = z.object({
   rope_parameters: ropeSchema.nullish(),
 });
 
-export interface BackboneConfig {
-  vocabulary: number;
-  width: number;
-  mlpWidth: number;
-  layers: number;
-  heads: number;
-  keyValueHeads: number;
-  headSize: number;
+export interface BackboneConfig extends ModelShape {
   /** Whether each head's query and key are normed. */
   headNorms: boolean;
   normEpsilon: number;
-  tiedEmbeddings: boolean;
-  /** The longest context that the model was made for. */
-  window: number;
   /** A token attends to this many positions, itself included. */
   attentionSpan: number;
   /** Radians a position, for each pair of a head's entries. */
@@ -115,4 +108,8 @@ export function parseBackboneConfig(json: unknown, model: string): BackboneConfi
       scale(theta ** ((-2 * pair) / headSize), rope),
     ),
   };
+}
+
+export function readBackboneConfig(folder: string, model = folder): BackboneConfig {
+  return parseBackboneConfig(readJsonFile(join(folder, 'config.json'), z.unknown()), model);
 }

@@ -1,16 +1,35 @@
 // The Llama family: Llama, SmolLM2, Mistral, Qwen2 and Qwen3. Names are Hugging Face's, so loading needs no mapping.
+import { projectionShapes, vocabularySlices } from '../contract/compute.ts';
 import { InputError } from '../contract/errors.ts';
 import { LORA_TARGETS, type LoraTarget } from '../contract/experiment.ts';
 import type { BackboneConfig } from './config.ts';
-import { add, gemm, linear, mul, reshape, rmsNorm, rotate, rows, silu, toFloat } from './graph/ops.ts';
+import { add, concat, gemm, linear, mul, reshape, rmsNorm, rotate, rows, silu, toFloat } from './graph/ops.ts';
 import type { Feeds } from './graph/program.ts';
-import { exactly, type RowWise } from './graph/sparse-gradient.ts';
+import { plainly, type Wrapper } from './graph/recompute.ts';
 import { input, type Tensor } from './graph/tensor.ts';
 import type { ParameterSpec } from './parameters.ts';
-import type { StoredTensors } from './safetensors.ts';
+import type { FrozenWeights } from './weights.ts';
 
 /** Mixes tokens within a layer: queries [tokens, heads · size], keys and values [tokens, keyValueHeads · size]. */
 export type Attention = (queries: Tensor, keys: Tensor, values: Tensor, layer: number) => Tensor;
+
+/** ids [tokens], and the cos and sin of their positions' angles [1, tokens, headSize / 2]. */
+export type Tokens = Record<'ids' | 'cos' | 'sin', Tensor>;
+
+/** Fed by `Llama.feeds`. */
+export function tokenInputs({ headSize }: BackboneConfig): Tokens {
+  const [cos, sin] = ['cos', 'sin'].map((name) => input(name, [1, 'tokens', headSize / 2]));
+  return { ids: input('tokens', ['tokens'], 'int32'), cos, sin };
+}
+
+interface Training {
+  /** The rows whose features are needed. */
+  wanted?: Tensor;
+  /** Wraps each layer. */
+  stored?: Wrapper;
+  /** Wraps the large blocks in which no row reads another. */
+  rowWise?: Wrapper;
+}
 
 const EMBEDDING = 'model.embed_tokens.weight';
 const FINAL_NORM = 'model.norm.weight';
@@ -24,21 +43,6 @@ export function modulePath(layer: number, target: LoraTarget): string {
   return `model.layers.${layer}.${/^[qkvo]_/.test(target) ? 'self_attn' : 'mlp'}.${target}`;
 }
 
-/** [outputs, inputs] */
-export function projectionShape(config: BackboneConfig, target: LoraTarget): number[] {
-  const { width, mlpWidth } = config;
-  const [queryWidth, keyWidth] = [config.heads * config.headSize, config.keyValueHeads * config.headSize];
-  return {
-    q_proj: [queryWidth, width],
-    k_proj: [keyWidth, width],
-    v_proj: [keyWidth, width],
-    o_proj: [width, queryWidth],
-    gate_proj: [mlpWidth, width],
-    up_proj: [mlpWidth, width],
-    down_proj: [width, mlpWidth],
-  }[target];
-}
-
 /** The tensors that a model must have. Biases are used where a model has them. */
 export function weightSpecs(config: BackboneConfig): ParameterSpec[] {
   const norm = (name: string): ParameterSpec => ({ name, shape: [config.width] });
@@ -47,7 +51,7 @@ export function weightSpecs(config: BackboneConfig): ParameterSpec[] {
     ...(config.headNorms ? headNormNames(layer).map((name) => ({ name, shape: [config.headSize] })) : []),
     ...LORA_TARGETS.map((target) => ({
       name: `${modulePath(layer, target)}.weight`,
-      shape: projectionShape(config, target),
+      shape: projectionShapes(config)[target],
     })),
   ]);
   const tables = [...new Set([EMBEDDING, headName(config)])];
@@ -59,25 +63,26 @@ export function weightSpecs(config: BackboneConfig): ParameterSpec[] {
 }
 
 export class Llama {
-  private readonly widened = new Map<string, Tensor>();
+  readonly slices: (readonly [number, number])[];
 
   /** `lora` holds an input for each adapter matrix, whose product is scaled by `loraScale`. */
   constructor(
     readonly config: BackboneConfig,
-    private readonly weights: StoredTensors,
+    private readonly weights: FrozenWeights,
     private readonly lora: ReadonlyMap<string, Tensor>,
     private readonly loraScale: number,
   ) {
+    this.slices = vocabularySlices(config);
     for (const { name, shape } of weightSpecs(config)) {
-      if (weights.get(name)?.shape.join() === shape.join()) continue;
+      if (weights.shapeOf(name)?.join() === shape.join()) continue;
       throw new InputError(`The model's weights have no ${name} of shape [${shape.join(', ')}], as config.json needs.`);
     }
   }
 
-  /** The last hidden states, normed: [tokens, width], or only the rows that `wanted` lists. Fed by `feeds`. */
-  features(attention: Attention, wanted?: Tensor, rowWise: RowWise = exactly): Tensor {
+  /** The last hidden states, normed: [tokens, width]. */
+  features({ ids, cos, sin }: Tokens, attention: Attention, training: Training = {}): Tensor {
     const { heads, keyValueHeads, headSize, layers } = this.config;
-    const [cos, sin] = ['cos', 'sin'].map((name) => input(name, [1, 'tokens', headSize / 2]));
+    const { wanted, stored = plainly, rowWise = plainly } = training;
     const rope = (x: Tensor, count: number, norm: string): Tensor => {
       const normed = this.config.headNorms
         ? reshape(this.norm(reshape(x, [x.shape[0], count, headSize]), norm), x.shape)
@@ -85,8 +90,7 @@ export class Llama {
       return reshape(rotate(reshape(normed, [1, ...x.shape]), cos, sin, count), x.shape);
     };
 
-    let hidden = toFloat(rows(this.stored(EMBEDDING), input('tokens', ['tokens'], 'int32')));
-    for (let layer = 0; layer < layers; layer++) {
+    const block = (hidden: Tensor, layer: number): Tensor => {
       const project = (x: Tensor, target: LoraTarget): Tensor => this.project(x, modulePath(layer, target));
       const [attentionNorm, mlpNorm] = normNames(layer);
       const [queryNorm, keyNorm] = headNormNames(layer);
@@ -99,7 +103,7 @@ export class Llama {
       const mixed = attention(queries, rope(project(x, 'k_proj'), keyValueHeads, keyNorm), project(x, 'v_proj'), layer);
       // After the last attention, no token reads another.
       const kept = (all: Tensor): Tensor => (wanted && layer === layers - 1 ? rows(all, wanted) : all);
-      hidden = add(
+      const attended = add(
         kept(hidden),
         rowWise(kept(mixed), (row) => project(row, 'o_proj')),
       );
@@ -107,13 +111,22 @@ export class Llama {
         const y = this.norm(row, mlpNorm);
         return project(mul(silu(project(y, 'gate_proj')), project(y, 'up_proj')), 'down_proj');
       };
-      hidden = add(hidden, rowWise(hidden, mlp));
-    }
+      return add(attended, rowWise(attended, mlp));
+    };
+
+    let hidden = toFloat(rows(this.weights.stored(EMBEDDING), ids));
+    for (let layer = 0; layer < layers; layer++) hidden = stored(hidden, (x) => block(x, layer));
     return this.norm(hidden, FINAL_NORM);
   }
 
-  logits(features: Tensor): Tensor {
-    return linear(features, this.weight(headName(this.config)));
+  /** Of the tokens in `range`, which is one of `slices`. */
+  logits(features: Tensor, range: readonly [number, number]): Tensor {
+    return this.weights.linear(features, headName(this.config), { range });
+  }
+
+  allLogits(features: Tensor): Tensor {
+    const parts = this.slices.map((range) => this.logits(features, range));
+    return parts.length === 1 ? parts[0] : concat(parts, this.config.vocabulary);
   }
 
   feeds(tokens: readonly number[], positions: readonly number[]): Feeds {
@@ -125,26 +138,13 @@ export class Llama {
   }
 
   private project(x: Tensor, path: string): Tensor {
-    const bias = this.weights.has(`${path}.bias`) ? this.weight(`${path}.bias`) : undefined;
-    const frozen = linear(x, this.weight(`${path}.weight`), bias);
+    const bias = this.weights.shapeOf(`${path}.bias`) && this.weights.vector(`${path}.bias`);
+    const frozen = this.weights.linear(x, `${path}.weight`, { bias });
     const [a, b] = ['A', 'B'].map((matrix) => this.lora.get(`${path}.lora_${matrix}.weight`));
     return a && b ? gemm(linear(x, a), b, { transB: true, alpha: this.loraScale, plus: frozen }) : frozen;
   }
 
   private norm(x: Tensor, name: string): Tensor {
-    return rmsNorm(x, this.weight(name), this.config.normEpsilon);
-  }
-
-  private stored(name: string): Tensor {
-    const tensor = this.weights.get(name);
-    if (!tensor) throw new Error(`No weight is named ${name}`);
-    return tensor;
-  }
-
-  /** One node for each weight, so that a graph holds one fp32 copy however often it is used. */
-  private weight(name: string): Tensor {
-    const tensor = this.widened.get(name) ?? toFloat(this.stored(name));
-    this.widened.set(name, tensor);
-    return tensor;
+    return rmsNorm(x, this.weights.vector(name), this.config.normEpsilon);
   }
 }

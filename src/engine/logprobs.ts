@@ -1,3 +1,4 @@
+import type { Plan } from '../contract/compute.ts';
 import { InputError } from '../contract/errors.ts';
 import { Backbone } from './backbone.ts';
 import { Decoder } from './decoding/decoder.ts';
@@ -10,12 +11,14 @@ export type Scorer = (prompt: string, completion: string) => Promise<{ tokens: n
 export async function openScorer({
   modelFolder,
   adapterFolder,
+  plan,
 }: {
   modelFolder: string;
   adapterFolder?: string;
+  plan?: Plan;
 }): Promise<Scorer> {
   const lora = adapterFolder ? readLoraSettings(adapterFolder) : { rank: 1, alpha: 1, targets: [] };
-  const backbone = new Backbone(modelFolder, lora);
+  const backbone = new Backbone(modelFolder, lora, plan);
   const adapter = adapterFolder ? await loadAdapter(adapterFolder, backbone.layout) : new Float32Array(0);
   const tokenizer = new Tokenizer(modelFolder);
   const decoder = new Decoder(backbone, tokenizer.eos);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { projectionShapes } from '../contract/compute.ts';
 import { InputError } from '../contract/errors.ts';
 import { LORA_TARGETS, type Experiment, type LoraTarget } from '../contract/experiment.ts';
 import type { Random } from '../contract/random.ts';
@@ -8,7 +9,7 @@ import type { BackboneConfig } from './config.ts';
 import { toFloat } from './graph/ops.ts';
 import { compile } from './graph/program.ts';
 import { readJsonFile } from './json-file.ts';
-import { modulePath, projectionShape } from './llama.ts';
+import { modulePath } from './llama.ts';
 import { ParameterLayout } from './parameters.ts';
 import { encodeSafetensors, openSafetensors } from './safetensors.ts';
 
@@ -24,7 +25,7 @@ const PEFT_PREFIX = 'base_model.model.';
 export function loraLayout(config: BackboneConfig, { rank, targets }: LoraSettings): ParameterLayout {
   const adapted = LORA_TARGETS.filter((target) => targets.includes(target));
   const pair = (layer: number, target: LoraTarget): ParameterLayout['specs'] => {
-    const [outputs, inputs] = projectionShape(config, target);
+    const [outputs, inputs] = projectionShapes(config)[target];
     return [
       { name: `${modulePath(layer, target)}.lora_A.weight`, shape: [rank, inputs] },
       { name: `${modulePath(layer, target)}.lora_B.weight`, shape: [outputs, rank] },

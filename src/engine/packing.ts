@@ -1,6 +1,3 @@
-/** Attention in a pass is quadratic, so several short passes beat one long one. */
-const PASS_TOKENS = 384;
-
 /** Sequences as one prefix tree: a row for each distinct prefix, and no padding. */
 export class Pack {
   readonly tokens: number[] = [];
@@ -34,7 +31,7 @@ export function compareSequences(first: readonly number[], second: readonly numb
   return (first.at(length) ?? -1) - (second.at(length) ?? -1);
 }
 
-export function pack(sequences: readonly (readonly number[])[], passTokens = PASS_TOKENS): Pack[] {
+export function pack(sequences: readonly (readonly number[])[], passTokens: number): Pack[] {
   const order = [...sequences.keys()].sort((a, b) => compareSequences(sequences[a], sequences[b]));
   const packs: Pack[] = [];
   order.forEach((index, place) => {

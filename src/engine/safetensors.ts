@@ -84,16 +84,23 @@ export interface NamedValues {
   values: Float32Array;
 }
 
-export function encodeSafetensors(tensors: readonly NamedValues[]): Buffer {
+/** What comes before the tensors' bytes in a file. */
+export function safetensorsHeader(tensors: readonly Omit<NamedValues, 'values'>[], dtype: 'F32' | 'BF16'): Buffer {
+  const { bytes } = FLOAT_TYPES.get(dtype)!;
   let end = 0;
-  const entries = tensors.map(({ name, shape, values }): [string, unknown] => [
+  const entries = tensors.map(({ name, shape }): [string, unknown] => [
     name,
-    { dtype: 'F32', shape, data_offsets: [end, (end += values.byteLength)] },
+    { dtype, shape, data_offsets: [end, (end += bytes * sizeOf(shape))] },
   ]);
   const json = Buffer.from(JSON.stringify({ __metadata__: { format: 'pt' }, ...Object.fromEntries(entries) }));
   // Spaces pad the header, so that the data is aligned.
   const header = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, ' ');
   header.writeBigUInt64LE(BigInt(header.length - 8));
   json.copy(header, 8);
-  return Buffer.concat([header, ...tensors.map(({ values }) => Buffer.from(values.slice().buffer))]);
+  return header;
+}
+
+export function encodeSafetensors(tensors: readonly NamedValues[]): Buffer {
+  const parts = tensors.map(({ values }) => Buffer.from(values.slice().buffer));
+  return Buffer.concat([safetensorsHeader(tensors, 'F32'), ...parts]);
 }

@@ -25,13 +25,14 @@ const CONFIG = {
   eos_token_id: 256,
 };
 
-/** A token for each byte. Byte-level tokenizers spell the bytes that do not print as characters from 256 on. */
-function byteTokenizer(): object {
+/** A token for each byte, and for each of `words`. Byte-level tokenizers spell the bytes that do not print as characters from 256 on. */
+function byteTokenizer(words: readonly string[]): object {
   const prints = (byte: number): boolean => (byte > 32 && byte < 127) || (byte > 160 && byte !== 173);
   let spare = 256;
   const spellings = Array.from({ length: 256 }, (_, byte) => String.fromCodePoint(prints(byte) ? byte : spare++));
   const byteLevel = { type: 'ByteLevel', add_prefix_space: false, trim_offsets: false, use_regex: true };
   const flags = { single_word: false, lstrip: false, rstrip: false, normalized: false, special: true };
+  const tokens = [...spellings, END, ...words.flatMap((word) => [word, spellings[32] + word])];
   return {
     version: '1.0',
     added_tokens: [{ id: CONFIG.eos_token_id, content: END, ...flags }],
@@ -39,8 +40,21 @@ function byteTokenizer(): object {
     pre_tokenizer: byteLevel,
     post_processor: null,
     decoder: byteLevel,
-    model: { type: 'BPE', vocab: Object.fromEntries(spellings.map((spelling, byte) => [spelling, byte])), merges: [] },
+    model: {
+      type: 'BPE',
+      vocab: Object.fromEntries(tokens.map((token, id) => [token, id])),
+      merges: [],
+      ignore_merges: true,
+    },
   };
+}
+
+export function writeTokenizer(folder: string, words: readonly string[] = []): void {
+  writeAtomically(join(folder, 'tokenizer.json'), JSON.stringify(byteTokenizer(words)));
+  writeAtomically(
+    join(folder, 'tokenizer_config.json'),
+    JSON.stringify({ eos_token: END, chat_template: CHAT_TEMPLATE }),
+  );
 }
 
 /** Writes a small random Llama in Hugging Face's layout, for trying the lab with no download. */
@@ -55,10 +69,6 @@ export function writeTinyModel(folder: string): void {
     return ((2 * random.float() - 1) * (name.startsWith('lm_head') ? 5 : 1)) / Math.sqrt(shape[1]);
   });
   writeAtomically(join(folder, 'config.json'), JSON.stringify(CONFIG));
-  writeAtomically(join(folder, 'tokenizer.json'), JSON.stringify(byteTokenizer()));
-  writeAtomically(
-    join(folder, 'tokenizer_config.json'),
-    JSON.stringify({ eos_token: END, chat_template: CHAT_TEMPLATE }),
-  );
+  writeTokenizer(folder);
   writeAtomically(weightsFile, encodeSafetensors(layout.views(weights)));
 }

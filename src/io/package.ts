@@ -15,7 +15,7 @@ export function packagePath(...parts: string[]): string {
 }
 
 /** Runners and their workers always start from the build, since plain Node reads no TypeScript. */
-export function entryPath(name: 'batch' | 'runner' | 'worker' | 'keeper' | 'analyst'): string {
+export function entryPath(name: 'batch' | 'probe' | 'runner' | 'worker' | 'keeper' | 'analyst'): string {
   return packagePath('out', 'main', `${name}.js`);
 }
 

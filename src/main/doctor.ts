@@ -1,12 +1,15 @@
 import { accessSync, constants, mkdirSync, readFileSync, statfsSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { checkBenchmarks } from '../benchmarks/index.ts';
+import type { Checks } from '../contract/api/machine.ts';
 import type { Check } from '../contract/benchmark.ts';
+import { PROVIDER_NAMES } from '../contract/compute.ts';
 import { messageOf } from '../contract/errors.ts';
+import { machineMemory } from '../io/machine.ts';
 import { askRunner } from './runners.ts';
 import { formatGigabytes } from '../reports/format.ts';
+import type { Survey } from '../runs/runner-api.ts';
 import type { Workspace } from '../runs/workspace.ts';
-import { machineMemory } from './scheduler/admission.ts';
 
 const QUICKSTART_BYTES = 6e9;
 
@@ -55,11 +58,17 @@ async function check(name: string, look: () => Finding | Promise<Finding>, remed
   }
 }
 
-/** Every run needs the essentials. A benchmark may lack its data. */
-export async function examine({
-  home,
-  benchmarks: dataFolder,
-}: Workspace): Promise<Record<'essentials' | 'benchmarks', Check[]>> {
+function gpuCheck(name: string, { devices, faults }: Survey): Check {
+  const found = devices.map(({ name, memoryBytes, half }) =>
+    [name, memoryBytes && `${formatGigabytes(memoryBytes)} for runs`, half ? 'with float16' : 'no float16']
+      .filter(Boolean)
+      .join(', '),
+  );
+  const lacks = faults.map((fault) => `Not used: ${fault}.`);
+  return { name, ok: devices.length > 0, detail: [...found, ...lacks].join('; ') };
+}
+
+export async function examine({ home, benchmarks: dataFolder }: Workspace): Promise<Checks> {
   const [essentials, benchmarks] = await Promise.all([
     Promise.all([
       check('Node', node),
@@ -70,5 +79,13 @@ export async function examine({
     ]),
     checkBenchmarks({ dataFolder }),
   ]);
-  return { essentials, benchmarks };
+  // One after the other, and after the rest, as WebGPU is timed against the CPU.
+  const surveyOf = (provider: 'cuda' | 'webgpu'): Promise<Survey> =>
+    askRunner((runner) => runner.surveyGpus(provider)).catch((error: unknown) => ({
+      devices: [],
+      faults: [messageOf(error)],
+    }));
+  const [cuda, webgpu] = [await surveyOf('cuda'), await surveyOf('webgpu')];
+  const gpus = [gpuCheck(PROVIDER_NAMES.cuda, cuda), gpuCheck(PROVIDER_NAMES.webgpu, webgpu)];
+  return { essentials, gpus, benchmarks, canInstallCuda: cuda.installable === true };
 }

@@ -1,4 +1,5 @@
 // What an experiment will cost. docs/interface.md says how close this comes.
+import type { Provider } from '../contract/compute.ts';
 import type { BenchmarkName, Experiment } from '../contract/experiment.ts';
 import { isPrompted } from '../contract/methods.ts';
 import type { Run } from '../contract/run.ts';
@@ -40,30 +41,24 @@ function workOf(experiment: Experiment): number {
   );
 }
 
-/** Parameters times training tokens a second, on one core of a typical desktop processor. */
-const TYPICAL_SPEED = 135e6 * 130;
+/** Weights times training tokens a second: on one core of a typical desktop processor, and a guess for a whole GPU. */
+const TYPICAL_SPEEDS: Record<Provider, number> = { cpu: 135e6 * 130, webgpu: 5e11, cuda: 3e12 };
 /** Cores past a few add less and less. */
 const SCALING = 0.75;
 const SETUP_SECONDS = 10;
 
-/** `measured` are finished runs of the same model here. Those on the same benchmark are the best guide. */
+/** `measured` are finished runs of the same model on the same device. Those on the same benchmark are the best guide. */
 export function secondsOf(
   experiment: Experiment,
-  { parameters, threads }: Record<'parameters' | 'threads', number>,
+  { weights, threads, provider }: { weights: number; threads: number; provider: Provider },
   measured: Run[],
 ): number {
   const alike = measured.filter(({ benchmark }) => benchmark === experiment.benchmark.name);
   const runs = alike.length > 0 ? alike : measured;
   const total = (of: (run: Run) => number): number => runs.reduce((sum, run) => sum + of(run), 0);
-  const coreSeconds = total(
-    (run) => Math.max(0, run.elapsedSeconds - SETUP_SECONDS) * run.provenance!.threads ** SCALING,
-  );
-  const pace = runs.length > 0 ? coreSeconds / total((run) => workOf(run.experiment)) : parameters / TYPICAL_SPEED;
-  return SETUP_SECONDS + (workOf(experiment) * pace) / threads ** SCALING;
-}
-
-/** The runtime, copies of the weights in fp32, and activations with the key/value cache. */
-export function memoryOf({ method }: Experiment, parameters: number): number {
-  const copies = isPrompted(method) ? 2 : 4;
-  return 0.4e9 + 4 * copies * parameters + Math.min(2e9, 15 * parameters);
+  const power = (count: number): number => (provider === 'cpu' ? count ** SCALING : 1);
+  const coreSeconds = total((run) => Math.max(0, run.elapsedSeconds - SETUP_SECONDS) * power(run.provenance!.threads));
+  const pace =
+    runs.length > 0 ? coreSeconds / total((run) => workOf(run.experiment)) : weights / TYPICAL_SPEEDS[provider];
+  return SETUP_SECONDS + (workOf(experiment) * pace) / power(threads);
 }

@@ -8,7 +8,7 @@ import { runInLockstep, type Generate } from '../engine/decoding/lockstep.ts';
 import { mean } from './numbers.ts';
 import { digest, type Session } from './session.ts';
 
-const CONCURRENT_EPISODES = 32;
+export const CONCURRENT_EPISODES = 32;
 const ATTEMPTS_AFTER_FAULTS = 3;
 
 /** What an agent gets for one task. */

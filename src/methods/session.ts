@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Benchmark } from '../contract/benchmark.ts';
+import type { Plan } from '../contract/compute.ts';
 import type { Experiment } from '../contract/experiment.ts';
 import type { Journal, LogMark } from '../contract/journal.ts';
 import type { Checkpoints } from './checkpoints.ts';
@@ -10,7 +11,7 @@ const METHODS_VERSION = 2;
 export interface Job {
   experiment: Experiment;
   /** `stamp` changes whenever the weights do. An endpoint's model has no folder. */
-  model: { folder?: string; stamp: string };
+  model: { folder?: string; stamp: string; plan?: Plan };
   benchmark: Benchmark;
   journal: Journal;
 }
@@ -43,9 +44,9 @@ export class Session {
     this.experiment = experiment;
     this.benchmark = benchmark;
     this.journal = journal;
-    const { seed, agent, lora, optimizer, roles } = experiment;
+    const { seed, agent, lora, optimizer, roles, precision } = experiment;
     const setting = [experiment.model, model.stamp, experiment.benchmark, benchmark.version];
-    this.ground = [METHODS_VERSION, ...setting, seed, agent, lora, optimizer, roles];
+    this.ground = [METHODS_VERSION, ...setting, seed, agent, lora, optimizer, roles, precision];
   }
 
   /** Does `work` once, or takes its result from a run that has done the same. `title` is also its scope. */

@@ -2,6 +2,7 @@
 import type { TokenRow } from '../contract/api/datasets.ts';
 import type { Game, GameTurn } from '../contract/api/playground.ts';
 import type { Split, Task } from '../contract/benchmark.ts';
+import type { Device, ModelShape, Provider } from '../contract/compute.ts';
 import type { Episode } from '../contract/episode.ts';
 import { InputError } from '../contract/errors.ts';
 import type { AgentStage, BenchmarkSettings, Experiment, TunedStage } from '../contract/experiment.ts';
@@ -26,6 +27,8 @@ export interface Job {
   evaluation?: EvaluationRequest;
   /** The last stage of this job, if the attempt goes on in another. */
   until?: Progress['stage'];
+  /** What the scheduler gave it. A job on a cluster finds its own. */
+  room?: { device: Device; memoryBytes: number };
 }
 
 /** Slurm sends it ahead of a job's time limit. Node takes the customary SIGUSR1 to open its debugger. */
@@ -34,9 +37,22 @@ export const TIME_SIGNAL = 'SIGUSR2';
 export interface ModelFacts {
   /** Null for a model that does not come from Hugging Face. */
   commit: string | null;
-  parameters: number;
+  shape: ModelShape;
+  /** Any one of these would run it. */
+  devices: Device[];
   /** Of the files that are not yet on disk. */
   downloadBytes: number;
+}
+
+/** A model, and where it is wanted. With no commit, the newest. */
+export type ModelChoice = Pick<Experiment, 'model' | 'device'> & { commit?: string | null };
+
+/** A provider's GPUs that passed their check, and what is wrong with the others. */
+export interface Survey {
+  devices: Device[];
+  faults: string[];
+  /** Whether `multi2 doctor --install-cuda` would help. */
+  installable?: boolean;
 }
 
 export interface GameOrder {
@@ -48,8 +64,8 @@ export interface GameOrder {
 export interface RunnerApi {
   /** Resolves once the runner has the job, which then outlives the channel. */
   take(job: Job): void;
-  /** Throws all that can be known against a model without its weights. */
-  checkModel(model: string, workspace: Workspace): Promise<ModelFacts>;
+  /** Throws all that can be known against a model and a device without the weights. */
+  checkModel(choice: ModelChoice, workspace: Workspace): Promise<ModelFacts>;
   fetchModel(model: string, workspace: Workspace): Promise<string>;
   tokenRows(experiment: Experiment, episode: Episode, workspace: Workspace): Promise<TokenRow[]>;
   advantages(folder: RunFolder, rollout: RecordedRollout, workspace: Workspace): Promise<number[]>;
@@ -58,7 +74,13 @@ export interface RunnerApi {
   playTurn(gameId: string, turn: GameTurn): Promise<Game>;
   /** Gives the version of onnxruntime, once it has loaded. */
   checkRuntime(): Promise<string>;
-  openScorer(model: string, adapterFolder: string | null, workspace: Workspace): Promise<void>;
+  /** As `device: auto` judges them. */
+  surveyGpus(provider: Exclude<Provider, 'cpu'>): Promise<Survey>;
+  openScorer(
+    choice: ModelChoice & Pick<Experiment, 'precision'>,
+    adapterFolder: string | null,
+    workspace: Workspace,
+  ): Promise<void>;
   score(prompt: string, completion: string): Promise<{ tokens: number[]; logprobs: number[] }>;
 }
 

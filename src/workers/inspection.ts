@@ -19,9 +19,9 @@ import { locateModel } from './prepare-model.ts';
 const CRITIC = "executor's critic";
 
 const tokenizerOf = latest(async (model: string, workspace: Workspace) => {
-  const { folder, window, tokenizerFiles } = await locateModel({ model, workspace, commit: null });
+  const { folder, shape, tokenizerFiles } = await locateModel({ model, workspace, commit: null });
   for (const file of tokenizerFiles) await file.fetch();
-  return { tokenizer: new Tokenizer(folder), window };
+  return { tokenizer: new Tokenizer(folder), window: shape.window };
 });
 
 /** The rows that training makes of an episode, from the renderer that training uses. */

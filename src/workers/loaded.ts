@@ -1,4 +1,5 @@
 import type { Benchmark } from '../contract/benchmark.ts';
+import { CPU } from '../contract/compute.ts';
 import type { Journal } from '../contract/journal.ts';
 import { Checkpoints } from '../methods/checkpoints.ts';
 import { Workbench } from '../methods/workbench.ts';
@@ -6,12 +7,15 @@ import { readRunRecord, type RunFolder } from '../runs/folder.ts';
 import { join } from 'node:path';
 import type { Workspace } from '../runs/workspace.ts';
 import { latest } from './latest.ts';
-import { prepareModel } from './prepare-model.ts';
+import { planToRead } from './plans.ts';
+import { fetchModel, locateModel } from './prepare-model.ts';
 
-/** A run's model and adapters, to read from. It has no benchmark, and its journal cannot write. */
+/** A run's model and adapters, to read from. It leaves the GPUs to the runs, has no benchmark, and cannot write. */
 export const benchOf = latest(async (folder: RunFolder, workspace: Workspace): Promise<Workbench> => {
   const { experiment, modelCommit } = readRunRecord(folder);
-  const model = { folder: await prepareModel({ model: experiment.model, workspace, commit: modelCommit }), stamp: '' };
+  const located = await locateModel({ model: experiment.model, workspace, commit: modelCommit });
+  const plan = planToRead(experiment.precision, located.shape, CPU);
+  const model = { folder: await fetchModel(located), stamp: '', plan };
   const journal = {
     adapterFolder: (name: string) => join(folder.adapters, name),
     stopRequested: () => false,

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
+import type { ModelShape } from '../contract/compute.ts';
 import { InputError } from '../contract/errors.ts';
-import { parseBackboneConfig, type BackboneConfig } from '../engine/config.ts';
+import { readBackboneConfig } from '../engine/config.ts';
 import { readJsonFile } from '../engine/json-file.ts';
 import { findHubFile, staysInside } from '../io/hub.ts';
 import { kindOf } from '../io/paths.ts';
@@ -32,8 +33,7 @@ interface ModelFile {
 interface LocatedModel {
   folder: string;
   commit: string | null;
-  parameters: number;
-  window: number;
+  shape: ModelShape;
   tokenizerFiles: ModelFile[];
   /** The large files, which are known to exist and may be yet to download. */
   files: ModelFile[];
@@ -76,12 +76,6 @@ function shardsOf(indexPath: string, model: string): string[] {
   throw new InputError(`The ${SHARD_INDEX} of ${model} names ${JSON.stringify(stray)}, which is outside the model.`);
 }
 
-function countParameters(config: BackboneConfig): number {
-  const { width, mlpWidth, layers, heads, keyValueHeads, headSize, vocabulary, tiedEmbeddings } = config;
-  const layer = width * (2 * (heads + keyValueHeads) * headSize + 3 * mlpWidth);
-  return layers * layer + vocabulary * width * (tiedEmbeddings ? 1 : 2);
-}
-
 /** Checks that the lab can run the model, and that all its files can be had, at the cost of its config alone. */
 export async function locateModel(request: ModelRequest): Promise<LocatedModel> {
   const { model } = request;
@@ -96,11 +90,10 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
   };
 
   const config = await need('config.json', request.commit);
-  const configPath = await config.fetch();
-  const shape = parseBackboneConfig(readJsonFile(configPath, z.unknown()), model);
+  const folder = dirname(await config.fetch());
+  const shape = readBackboneConfig(folder, model);
 
   const { commit } = config;
-  const folder = dirname(configPath);
   // An index that is on disk settles it, with no question to a hub that may be out of reach.
   const onDisk = existsSync(join(folder, SHARD_INDEX)) && !existsSync(join(folder, WEIGHTS));
   const index = onDisk || !(await find(WEIGHTS, commit)) ? await find(SHARD_INDEX, commit) : undefined;
@@ -108,7 +101,7 @@ export async function locateModel(request: ModelRequest): Promise<LocatedModel> 
   const files: ModelFile[] = [];
   for (const file of [...TOKENIZER, ...weights]) files.push(await need(file, commit));
   const tokenizerFiles = files.slice(0, TOKENIZER.length);
-  return { folder, commit, parameters: countParameters(shape), window: shape.window, tokenizerFiles, files };
+  return { folder, commit, shape, tokenizerFiles, files };
 }
 
 /** Changes when a file of a model's folder does. */
@@ -123,7 +116,10 @@ export function modelStamp(folder?: string): string {
 
 /** The folder that holds the whole model. */
 export async function prepareModel(request: ModelRequest): Promise<string> {
-  const { folder, files } = await locateModel(request);
+  return fetchModel(await locateModel(request));
+}
+
+export async function fetchModel({ folder, files }: LocatedModel): Promise<string> {
   for (const file of files) await file.fetch();
   return folder;
 }

@@ -11,11 +11,15 @@ const api: RunnerApi = {
     void import('./supervise.ts').then(({ supervise }) => supervise(job)).then(() => process.exit());
   },
 
-  async checkModel(model, workspace) {
+  async checkModel({ model, device, commit: pinned = null }, workspace) {
     const { locateModel } = await import('./prepare-model.ts');
-    const { commit, parameters, files } = await locateModel({ model, workspace, commit: null });
-    return { commit, parameters, downloadBytes: files.reduce((sum, { missingBytes = 0 }) => sum + missingBytes, 0) };
+    const { devicesFor } = await import('./devices.ts');
+    const { commit, shape, files } = await locateModel({ model, workspace, commit: pinned });
+    const downloadBytes = files.reduce((sum, { missingBytes = 0 }) => sum + missingBytes, 0);
+    return { commit, shape, downloadBytes, devices: await devicesFor(device, shape) };
   },
+
+  surveyGpus: async (provider) => (await import('./devices.ts')).survey(provider, true),
 
   async fetchModel(model, workspace) {
     const { prepareModel } = await import('./prepare-model.ts');
@@ -34,10 +38,13 @@ const api: RunnerApi = {
     return env.versions.node ?? env.versions.common;
   },
 
-  async openScorer(model, adapterFolder, workspace) {
+  async openScorer(choice, adapterFolder, workspace) {
     const { openScorer } = await import('../engine/logprobs.ts');
-    const modelFolder = await api.fetchModel(model, workspace);
-    scorer = await openScorer({ modelFolder, adapterFolder: adapterFolder ?? undefined });
+    const { planToRead } = await import('./plans.ts');
+    const { shape, devices } = await api.checkModel(choice, workspace);
+    const plan = planToRead(choice.precision, shape, devices[0]);
+    const modelFolder = await api.fetchModel(choice.model, workspace);
+    scorer = await openScorer({ modelFolder, adapterFolder: adapterFolder ?? undefined, plan });
   },
 
   score(prompt, completion) {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
+import { SHARE_ENV } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { isDiskFull, messageOf } from '../contract/errors.ts';
 import { entryPath } from '../io/package.ts';
@@ -25,6 +26,8 @@ async function runInPool(job: Task): Promise<Outcome> {
     maxThreads: 1,
     idleTimeout: Infinity,
     atomics: 'disabled',
+    // The worker chooses a GPU through the environment, and a copy of that would not reach the driver.
+    env: SHARE_ENV,
   });
   const broken = new Promise<never>((_, reject) => pool.on('error', reject));
   try {

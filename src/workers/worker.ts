@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { inspect } from 'node:util';
 import { loadBenchmark } from '../benchmarks/index.ts';
 import { splitSchema, type Benchmark } from '../contract/benchmark.ts';
+import { CPU, describeDevice, type Plan } from '../contract/compute.ts';
 import { InputError, messageOf } from '../contract/errors.ts';
 import type { Episode } from '../contract/episode.ts';
 import { progressSchema, Stopped, type Progress } from '../contract/journal.ts';
@@ -19,7 +20,8 @@ import { readJson, writeJson } from '../runs/files.ts';
 import { readRunRecord, type RunFolder } from '../runs/folder.ts';
 import { appendToLog, FolderJournal } from '../runs/journal.ts';
 import type { Job } from '../runs/runner-api.ts';
-import { modelStamp, prepareModel } from './prepare-model.ts';
+import { planToRun } from './plans.ts';
+import { fetchModel, locateModel, modelStamp } from './prepare-model.ts';
 
 export type Outcome = Pick<Attempt, 'state' | 'error'>;
 
@@ -28,14 +30,15 @@ export interface Task extends Job {
   halt: Int32Array;
 }
 
-function recordProvenance(folder: RunFolder, modelCommit: string | null, benchmark: Benchmark): void {
+function recordProvenance(folder: RunFolder, modelCommit: string | null, benchmark: Benchmark, plan?: Plan): void {
+  const device = describeDevice(plan?.device ?? CPU);
   const provenance: Provenance = {
     labVersion: labVersion(),
     node: process.versions.node,
     platform: `${process.platform} ${process.arch}`,
     cpu: cpus().at(0)?.model ?? 'unknown',
     threads: threadCount(),
-    device: 'cpu',
+    device,
     modelCommit,
     benchmarkVersion: benchmark.version,
   };
@@ -48,10 +51,12 @@ function recordProvenance(folder: RunFolder, modelCommit: string | null, benchma
       `The run began on benchmark version ${first.benchmarkVersion}, which is now ${benchmark.version}, ` +
         'so its scores would not be comparable. Start a new run.',
     );
+  } else if (!first.device.endsWith(device)) {
+    writeJson(folder.provenance, { ...first, device: `${first.device}, then ${device}` });
   }
 }
 
-async function perform({ workspace, folder, attempt, evaluation, until, halt }: Task): Promise<void> {
+async function perform({ workspace, folder, attempt, evaluation, until, room, halt }: Task): Promise<void> {
   const { experiment, modelCommit, reuse } = readRunRecord(folder);
   const order = progressSchema.shape.stage.options;
   const mustYield = (stage: Progress['stage']): boolean =>
@@ -68,8 +73,11 @@ async function perform({ workspace, folder, attempt, evaluation, until, halt }: 
   try {
     onProgress('Finding the model');
     const request = { model: experiment.model, workspace, commit: modelCommit, onProgress };
-    const modelFolder = experiment.endpoint.url ? undefined : await prepareModel(request);
-    const model = { folder: modelFolder, stamp: modelCommit ?? modelStamp(modelFolder) };
+    const located = experiment.endpoint.url ? undefined : await locateModel(request);
+    const plan = located && (await planToRun(experiment, located.shape, room));
+    if (plan) appendToLog(folder, JSON.stringify(plan));
+    const modelFolder = located && (await fetchModel(located));
+    const model = { folder: modelFolder, stamp: modelCommit ?? modelStamp(modelFolder), plan };
     const run = { experiment, model, benchmark, journal };
 
     const prompted = isPrompted(experiment.method);
@@ -92,7 +100,7 @@ async function perform({ workspace, folder, attempt, evaluation, until, halt }: 
       }
       return;
     }
-    recordProvenance(folder, modelCommit, benchmark);
+    recordProvenance(folder, modelCommit, benchmark, plan);
     await runMethod(run, await demonstrate());
   } finally {
     await benchmark.close?.();

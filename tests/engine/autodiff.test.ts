@@ -45,7 +45,6 @@ const CASES: Record<DifferentiableOp, Case[]> = {
   GatherElements: [['3x4', (x) => ops.pick(x, indices([3, 1], [3, 0, 3]))]],
   ReduceSum: [['2x3', (x) => ops.sum(x)]],
   Softmax: [['2x5', ops.softmax]],
-  LogSoftmax: [['2x5', ops.logSoftmax]],
   RMSNormalization: [['3x6', (x) => ops.rmsNorm(x, frozen(6), 0.1)]],
   RotaryEmbedding: [
     [

@@ -7,21 +7,28 @@ import { runInLockstep, type Job } from '../../src/engine/decoding/lockstep.ts';
 import { PrefixCache } from '../../src/engine/decoding/prefix-cache.ts';
 import { sample, UNTRUNCATED, type Sampling } from '../../src/engine/decoding/sampling.ts';
 import { Stepper } from '../../src/engine/decoding/stepper.ts';
-import { openFixture } from './helpers.ts';
+import { deviceOf, openFixture } from './helpers.ts';
+import { watchSessions } from './sessions.ts';
 
 const EOS = 2;
 const random = new Random('decoding');
 const text = (length: number) => Array.from({ length }, () => random.below(40));
 
-describe.each(['llama', 'mistral'])('the decoder on %s', async (family) => {
-  const { backbone, adapter } = await openFixture(family);
-  const stepper = new Stepper(backbone);
+watchSessions({ cudaOnCpu: true });
+
+describe.each([
+  ['llama', 'cpu'],
+  ['mistral', 'cpu'],
+  ['mistral', 'cuda'],
+] as const)('the decoder on %s, with the graphs for %s', async (family, provider) => {
+  const { backbone, adapter } = await openFixture(family, { device: deviceOf(provider) });
+  const stepper = new Stepper((await openFixture(family)).backbone);
 
   /** No cache, no batch and no draft: each token's distribution comes from a pass over the whole text. */
   async function uncached(weights: Float32Array, { prompt, maxTokens, sampling, seed }: Request) {
     const [output, draws]: [number[], Random] = [[], new Random(seed)];
     while (output.length < maxTokens && output.at(-1) !== EOS) {
-      const [entries] = await stepper.step(weights, [{ owner: output, past: [], tokens: [...prompt, ...output] }]);
+      const [{ entries }] = await stepper.step(weights, [{ owner: output, past: [], tokens: [...prompt, ...output] }]);
       const [logits] = await stepper.logits([stepper.featuresOf(entries.at(-1)!)]);
       output.push(sample(logits, sampling, draws.float()));
     }

@@ -2,8 +2,16 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { CPU, CPU_PLAN, PROVIDERS, type Plan, type Provider } from '../../src/contract/compute.ts';
 import { Backbone } from '../../src/engine/backbone.ts';
 import { loadAdapter, readLoraSettings } from '../../src/engine/lora.ts';
+
+/** MULTI2_TEST_GPU names a provider, cuda or webgpu, on which the engine is tested as well. */
+export const GPU = PROVIDERS.find((provider) => provider === process.env.MULTI2_TEST_GPU);
+
+export const deviceOf = (provider: Provider, half = false) => ({ ...CPU, provider, half });
+
+export const GREEDY = { temperature: 0, topK: 0, topP: 1 };
 
 export const FIXTURES = join(import.meta.dirname, 'fixtures');
 
@@ -16,16 +24,11 @@ export function scratchFolder() {
   return folder;
 }
 
-export async function openFixture(family: string) {
+export async function openFixture(family: string, plan: Partial<Plan> = {}) {
   const folder = join(FIXTURES, family);
   const lora = readLoraSettings(join(folder, 'adapter'));
-  const backbone = new Backbone(folder, lora);
+  const backbone = new Backbone(folder, lora, { ...CPU_PLAN, ...plan });
   return { folder, lora, backbone, adapter: await loadAdapter(join(folder, 'adapter'), backbone.layout) };
 }
 
-/** The largest difference, as a share of the largest expected value. */
-export function relativeError(actual: ArrayLike<number>, expected: ArrayLike<number>) {
-  if (actual.length !== expected.length || expected.length === 0) return Infinity;
-  const largest = (values: number[]) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  return largest(Array.from(expected, (value, index) => value - actual[index])) / largest(Array.from(expected));
-}
+export { relativeError } from '../../src/engine/device-check.ts';

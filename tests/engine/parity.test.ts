@@ -6,13 +6,17 @@ import { compile } from '../../src/engine/graph/program.ts';
 import { loadAdapter, readLoraSettings, saveAdapter } from '../../src/engine/lora.ts';
 import { openSafetensors } from '../../src/engine/safetensors.ts';
 import { Trainer } from '../../src/engine/trainer.ts';
-import { openFixture, relativeError, scratchFolder } from './helpers.ts';
+import { deviceOf, GPU, openFixture, relativeError, scratchFolder } from './helpers.ts';
 
 const PROMPT_LENGTH = 18;
 const scratch = scratchFolder();
 
-describe.each(['llama', 'smollm2', 'mistral', 'qwen2', 'qwen3'])('%s against PyTorch and PEFT', async (family) => {
-  const { folder, lora, backbone, adapter } = await openFixture(family);
+const CASES = ['llama', 'smollm2', 'mistral', 'qwen2', 'qwen3'].flatMap((family) =>
+  (['cpu', ...(GPU ? [GPU] : [])] as const).map((provider) => [family, provider] as const),
+);
+
+describe.each(CASES)('%s on %s against PyTorch and PEFT', async (family, provider) => {
+  const { folder, lora, backbone, adapter } = await openFixture(family, { device: deviceOf(provider) });
   const expected = await compile(() => Object.fromEntries(openSafetensors(join(folder, 'expected.safetensors'))))(
     {},
     {},
@@ -24,7 +28,7 @@ describe.each(['llama', 'smollm2', 'mistral', 'qwen2', 'qwen3'])('%s against PyT
     const [past, logits]: [Float32Array[], number[]] = [[], []];
     for (const size of sizes) {
       const chunk = { owner: past, past, tokens: tokens.slice(past.length, past.length + size) };
-      const [entries] = await stepper.step(adapter, [chunk]);
+      const [{ entries }] = await stepper.step(adapter, [chunk]);
       past.push(...entries);
       logits.push(
         ...(await stepper.logits(entries.map((entry) => stepper.featuresOf(entry)))).flatMap((row) => [...row]),
@@ -41,7 +45,7 @@ describe.each(['llama', 'smollm2', 'mistral', 'qwen2', 'qwen3'])('%s against PyT
     for (const { name, values } of views) expect(relativeError(values, expected[name]), name).toBeLessThan(1e-4);
   });
 
-  it('exports the tensors and settings that PEFT itself wrote', async () => {
+  it.runIf(provider === 'cpu')('exports the tensors and settings that PEFT itself wrote', async () => {
     const [ours, theirs] = [join(scratch, family), join(folder, 'adapter')];
     saveAdapter(ours, adapter, { layout: backbone.layout, lora, baseModel: family });
     const shapes = (path: string) =>

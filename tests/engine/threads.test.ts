@@ -15,7 +15,10 @@ it('computes the same bits on one thread and on three', async () => {
   const resultOn = (threads: string) => {
     vi.stubEnv('MULTI2_THREADS', threads);
     const y = linear(x, frozen);
-    return compile(() => ({ y, dx: gradients(total(silu(y)), [x])[0] }), Infinity)({ x: values(40 * 576) }, {});
+    return compile(() => ({ y, dx: gradients(total(silu(y)), [x])[0] }), { work: Infinity })(
+      { x: values(40 * 576) },
+      {},
+    );
   };
   expect(await resultOn('3')).toEqual(await resultOn('1'));
 });

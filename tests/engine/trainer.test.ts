@@ -22,7 +22,7 @@ describe.each(['smollm2', 'mistral'])('on %s, packed equals unpacked', async (fa
   const { backbone, adapter } = await openFixture(family);
 
   it.each([8, 1000])('in passes of %i tokens', async (passTokens) => {
-    const trainer = new Trainer(backbone, { passTokens });
+    const trainer = new Trainer((await openFixture(family, { passTokens })).backbone);
     const packed = await trainer.gradient(adapter, TERMS);
     const decoder = new Decoder(backbone, -1);
     const readings = await decoder.read(adapter, TERMS, () => true);
@@ -55,15 +55,18 @@ it.each([1, 3])('differentiates a pack of only %i tokens, fewer than attention h
 });
 
 it('computes a shared prefix once, and never splits a growing context', () => {
-  const [tree] = pack([[1, 2, 3], [4], [1, 2, 5, 6]]);
+  const [tree] = pack([[1, 2, 3], [4], [1, 2, 5, 6]], 384);
   expect([tree.tokens, tree.positions]).toEqual([
     [1, 2, 3, 5, 6, 4],
     [0, 1, 2, 2, 3, 0],
   ]);
   const long = text(2000);
-  expect(pack([100, 700, 2000].map((length) => long.slice(0, length))).map(({ tokens }) => tokens.length)).toEqual([
-    2000,
-  ]);
+  expect(
+    pack(
+      [100, 700, 2000].map((length) => long.slice(0, length)),
+      384,
+    ).map(({ tokens }) => tokens.length),
+  ).toEqual([2000]);
 });
 
 describe('the KL term', async () => {
@@ -83,7 +86,7 @@ describe('the KL term', async () => {
     const reference = adapter.map((value) => value / 2);
     const distributions = async (weights: Float32Array) => {
       const stepper = new Stepper(backbone);
-      const [entries] = await stepper.step(weights, [{ owner: stem, past: [], tokens: [...stem, ...reply] }]);
+      const [{ entries }] = await stepper.step(weights, [{ owner: stem, past: [], tokens: [...stem, ...reply] }]);
       const logits = await stepper.logits(entries.map((entry) => stepper.featuresOf(entry)));
       return logits.slice(stem.length - 1, -1).flatMap((row) => {
         const masses = [...row].map(Math.exp);
@@ -115,7 +118,7 @@ describe('the KL term', async () => {
 describe('a gradient floor', async () => {
   const { backbone, adapter } = await openFixture('qwen2');
   const gradientAt = async (gradientFloor: number, terms = TERMS) =>
-    (await new Trainer(backbone, { gradientFloor }).gradient(adapter, terms)).gradient;
+    (await new Trainer(backbone, gradientFloor).gradient(adapter, terms)).gradient;
   const exact = await gradientAt(0);
 
   it('changes nothing when no row is under it', async () => {

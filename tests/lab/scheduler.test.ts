@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { CPU, type Provider } from '../../src/contract/compute.ts';
 import { openLab } from '../../src/main/lab.ts';
 import { changePreferences } from '../../src/main/preferences.ts';
 import { capacityOf, dueJobs, type Demand } from '../../src/main/scheduler/admission.ts';
@@ -25,7 +26,24 @@ test.each([
   ['groups', [job('a', { group: 'g' }), job('b', { group: 'g' }), job('c')], 'ac'],
   ['nothing, for a job that skips the queue', [job('a'), job('b'), job('c'), job('d', { now: true })], 'abd'],
 ])('jobs are limited by %s', (_, jobs, due) => {
-  expect(dueJobs(jobs, ROOM).map(({ name }) => name)).toEqual([...due]);
+  expect(dueJobs(jobs, ROOM).map(({ job }) => job.name)).toEqual([...due]);
+});
+
+test('each GPU gets a run of its own, whatever the provider, and the CPU goes on beside them', () => {
+  const on = (provider: Provider, ...ids: string[]) => ({
+    device: ids[0],
+    gpus: ids.map((id) => ({ ...CPU, provider, id })),
+  });
+  const jobs = [
+    job('a', { ...on('webgpu', 'first'), started: true }),
+    ...['b', 'c', 'd'].map((name) => job(name, on('cuda', 'first', 'second', 'third'))),
+    job('e'),
+  ];
+  expect(dueJobs(jobs, ROOM).map(({ job, device }) => `${job.name} ${device}`)).toEqual([
+    'b second',
+    'c third',
+    'e cpu',
+  ]);
 });
 
 test('the runs that work side by side share all the cores', () => {

@@ -48,7 +48,10 @@ export interface Estimate {
   /** Earlier runs that the time is scaled from. With none, it is that of a typical processor. */
   measuredRuns: number;
   memoryBytes: number;
-  availableMemoryBytes: number;
+  /** 0 where no GPU has memory of its own. */
+  deviceMemoryBytes: number;
+  /** The devices, each with its precision. */
+  places: string[];
   downloadBytes: number;
 }
 
@@ -56,7 +59,7 @@ export interface DraftsApi {
   presets(): Promise<Preset[]>;
   readDraft(origin: DraftOrigin): Promise<Draft>;
   preview(draft: Draft): Promise<Preview>;
-  /** Checks the models, which may take the network. */
+  /** Checks the models, which may take the network, and the devices. It rejects what `start` would. */
   estimate(draft: Draft): Promise<Estimate>;
   /** Resolves as soon as the run, or each missing cell, is queued. */
   start(draft: Draft): Promise<{ kind: 'run' | 'grid'; id: string }>;

@@ -47,10 +47,17 @@ export interface Chore {
   total: number;
 }
 
+/** Every run needs the essentials. A GPU or a benchmark's data may be lacking. */
+export interface Checks extends Record<'essentials' | 'gpus' | 'benchmarks', Check[]> {
+  /** Whether there is an NVIDIA GPU, and no provider for it. */
+  canInstallCuda: boolean;
+}
+
 export interface MachineApi {
   machine(): Promise<Machine>;
   /** What `multi2 doctor` finds. */
-  checks(): Promise<Record<'essentials' | 'benchmarks', Check[]>>;
+  checks(): Promise<Checks>;
+  installCuda(): Promise<void>;
   changePreferences(changes: Settings): Promise<void>;
   /** An empty value forgets it. */
   setSecret(secret: Secret, value: string): Promise<void>;
@@ -68,6 +75,7 @@ export interface MachineApi {
 export const machineArguments: Arguments<MachineApi> = {
   machine: nothing,
   checks: nothing,
+  installCuda: nothing,
   changePreferences: z.tuple([changesSchema]),
   setSecret: z.tuple([secretSchema, z.string().max(4096)]),
   downloadModel: z.tuple([word]),

@@ -8,9 +8,8 @@ import { Drafter } from './draft.ts';
 import { planPass, type Pending } from './passes.ts';
 import { PrefixCache, type Entry } from './prefix-cache.ts';
 import { logProbability, sample, type Sampling } from './sampling.ts';
-import { Stepper } from './stepper.ts';
+import { Stepper, type Chunk } from './stepper.ts';
 
-const CACHE_BYTES = 1.5 * 2 ** 30;
 /** The rest of the cache is for what no episode needs now, and one may need again. */
 const LIVE_SHARE = 0.6;
 const MAX_ANSWERS = 100_000;
@@ -51,6 +50,8 @@ interface Writing extends Sequence {
   random: Random;
   /** The prompt, and what another adapter wrote for the same request. */
   precedent: readonly number[];
+  /** How many tokens its latest draw found computed. */
+  streak: number;
   finish(generation: Generation): void;
 }
 
@@ -64,12 +65,12 @@ export class Decoder {
 
   /** `onStep` is called between a generation's passes through the model, and may throw to abandon the work. */
   constructor(
-    backbone: Backbone,
+    private readonly backbone: Backbone,
     private readonly eos: number,
     private readonly onStep?: () => void,
   ) {
     this.stepper = new Stepper(backbone);
-    this.cache = new PrefixCache(CACHE_BYTES / (4 * this.stepper.entrySize));
+    this.cache = new PrefixCache(backbone.plan.cacheBytes / (4 * this.stepper.entrySize));
   }
 
   /** The tokens of context that callers may keep in use without pushing each other's out of the cache. */
@@ -94,6 +95,7 @@ export class Decoder {
         request,
         random: new Random(request.seed),
         precedent: [...request.prompt, ...(earlier?.generation.tokens ?? [])],
+        streak: MAX_DRAFT,
         finish: (generation) => {
           open.delete(writing);
           this.answers.set(key, { adapter: new WeakRef(adapter), generation });
@@ -109,7 +111,7 @@ export class Decoder {
       const writings = [...open];
       const ready = this.lookUp(adapter, writings);
       if (ready.length > 0) await this.draw(adapter, ready);
-      else await this.compute(adapter, writings, (writing, least) => this.draft(adapter, writing, least));
+      else await this.advance(adapter, writings);
       this.onStep?.();
     }
     this.cache.trim();
@@ -137,7 +139,11 @@ export class Decoder {
       }
       // Trimming waits for progress, or a sequence too long for the cache would never be whole.
       if (ready.length > 0) this.cache.trim();
-      else await this.compute(adapter, [...open], () => []);
+      else
+        await this.compute(
+          adapter,
+          this.planned([...open], () => []),
+        );
     }
 
     const targets = turns.flatMap(({ output }, index) =>
@@ -163,7 +169,7 @@ export class Decoder {
   release(): void {
     this.cache.clear();
     this.drafters.clear();
-    this.stepper.slots.release();
+    this.stepper.release();
   }
 
   /** Brings each sequence's past up to date, and gives those with every token computed. */
@@ -172,22 +178,39 @@ export class Decoder {
     return sequences.filter(({ past, tokens }) => past.length === tokens.length);
   }
 
-  /** One pass, which adds to the cache some of the sequences' missing tokens and drafts of what follows them. */
-  private async compute<Item extends Sequence>(
-    adapter: Adapter,
+  private planned<Item extends Sequence>(
     sequences: readonly Item[],
     draft: (sequence: Item, leastChance: number) => number[],
+  ): (Chunk & { owner: Item })[] {
+    return planPass(sequences, this.backbone.plan, (length) => this.stepper.cache.countFor(length), draft);
+  }
+
+  /** One pass, which adds to the cache some of the writings' missing tokens, and guesses of what follows them. */
+  private advance(adapter: Adapter, writings: readonly Writing[]): Promise<void> {
+    const { guesses } = this.stepper;
+    const chunks = this.planned(writings, (writing, least) => (guesses ? [] : this.draft(adapter, writing, least)));
+    const allWhole = chunks.every(({ owner, past, tokens }) => past.length + tokens.length === owner.tokens.length);
+    if (!guesses || !allWhole) return this.compute(adapter, chunks);
+    // A guess that sampling overrules wastes the passes after it, so they go only twice as far as they have held.
+    const reach = chunks.reduce((sum, { owner }) => sum + Math.min(2 * owner.streak + 1, roomOf(owner)), 0);
+    return this.compute(adapter, chunks, Math.ceil(reach / chunks.length));
+  }
+
+  private async compute(
+    adapter: Adapter,
+    chunks: readonly (Chunk & { owner: Sequence })[],
+    guessed = 0,
   ): Promise<void> {
-    const chunks = planPass(sequences, (length) => this.stepper.slots.countFor(length), draft);
-    const results = await this.stepper.step(adapter, chunks);
-    chunks.forEach(({ owner, past, tokens }, index) => {
-      this.cache.store(adapter, [...owner.tokens.slice(0, past.length), ...tokens], [...past, ...results[index]]);
-      for (const entry of results[index]) owner.own.add(entry);
+    const results = await this.stepper.step(adapter, chunks, guessed);
+    chunks.forEach(({ owner, past }, index) => {
+      const { tokens, entries } = results[index];
+      this.cache.store(adapter, [...owner.tokens.slice(0, past.length), ...tokens], [...past, ...entries]);
+      for (const entry of entries) owner.own.add(entry);
     });
   }
 
-  private draft(adapter: Adapter, { tokens, precedent, request }: Writing, leastChance: number): number[] {
-    const count = Math.min(MAX_DRAFT, request.prompt.length + request.maxTokens - tokens.length - 1);
+  private draft(adapter: Adapter, writing: Writing, leastChance: number): number[] {
+    const [{ tokens, precedent }, count] = [writing, roomOf(writing)];
     const followsPrecedent = precedent.length > tokens.length && sharedLength(tokens, precedent) === tokens.length;
     const guesses = followsPrecedent
       ? precedent.slice(tokens.length, tokens.length + count)
@@ -219,6 +242,7 @@ export class Decoder {
       for (let index = 0; ; index++) {
         const token = sample(logits[rows.get(past[past.length - 1]) as number], request.sampling, random.float());
         tokens.push(token);
+        writing.streak = index;
         if (token === this.eos || tokens.length >= request.prompt.length + request.maxTokens) {
           this.drafterOf(adapter).learn(tokens, request.prompt.length);
           const computed = 1 + past.filter((entry) => own.has(entry)).length;
@@ -236,6 +260,11 @@ export class Decoder {
     this.drafters.set(adapter, drafter);
     return drafter;
   }
+}
+
+/** How many tokens may be guessed after a writing. */
+function roomOf({ tokens, request }: Writing): number {
+  return Math.min(MAX_DRAFT, request.prompt.length + request.maxTokens - tokens.length - 1);
 }
 
 function newSequence(tokens: readonly number[]): Sequence {

@@ -1,10 +1,10 @@
 // Which tokens of which sequences go through the model together. Costs are counted in rows: one token's products.
+import type { Plan } from '../../contract/compute.ts';
 import type { Entry } from './prefix-cache.ts';
 import type { Chunk } from './stepper.ts';
 
-const PASS_TOKENS = 384;
-/** What a pass costs whatever it holds, which is mostly reading the weights. */
-const PASS_COST = 10;
+/** What a pass costs whatever it holds: on a CPU mostly reading the weights, and on a GPU starting its kernels. */
+const PASS_COSTS = { cpu: 10, webgpu: 100, cuda: 400 };
 /** Reading the keys and values of this many tokens costs a row. */
 const CACHED_PER_ROW = 800;
 /** Attention pads every chunk to the longest, and about this many places of padding cost as much as reading the slot. */
@@ -30,6 +30,7 @@ function withoutTwins<Item extends Pending>(sequences: readonly Item[]): Item[] 
 /** The longest sequences go first, as their slots set the size of all. `draft` guesses what follows a sequence. */
 export function planPass<Item extends Pending>(
   sequences: readonly Item[],
+  { device, passTokens }: Plan,
   slotsFor: (length: number) => number,
   draft: (sequence: Item, leastChance: number) => number[],
 ): (Chunk & { owner: Item })[] {
@@ -38,28 +39,29 @@ export function planPass<Item extends Pending>(
   const capacity = Math.max(...chosen.map(({ past }) => past.length));
 
   // A right guess saves part of a pass, and a wrong one wastes a row.
-  const overhead = PASS_COST / chosen.length + capacity / CACHED_PER_ROW;
+  const passCost = PASS_COSTS[device.provider];
+  const overhead = passCost / chosen.length + capacity / CACHED_PER_ROW;
   const leastChance = 1 / (1.1 + 0.4 * overhead);
   const wanted = chosen.map((sequence) => {
     const rest = sequence.tokens.slice(sequence.past.length);
-    return rest.length > PASS_TOKENS ? rest : [...rest, ...draft(sequence, leastChance)];
+    return rest.length > passTokens ? rest : [...rest, ...draft(sequence, leastChance)];
   });
   const size = chunkSize(
     wanted.map(({ length }) => length),
-    capacity,
+    { capacity, passTokens, passCost },
   );
   return chosen.map((owner, index) => ({ owner, past: owner.past, tokens: wanted[index].slice(0, size) }));
 }
 
 /** The limit on chunks of these `lengths` at which a token costs least. */
-function chunkSize(lengths: readonly number[], capacity: number): number {
+function chunkSize(lengths: readonly number[], { capacity, passTokens, passCost }: Record<string, number>): number {
   const read = (lengths.length * capacity) / CACHED_PER_ROW;
   let best = { size: 1, overhead: Infinity };
   for (let size = 1; size <= Math.max(...lengths); size++) {
     const tokens = lengths.reduce((sum, length) => sum + Math.min(size, length), 0);
-    if (tokens > PASS_TOKENS) break;
+    if (tokens > passTokens) break;
     const places = (size * lengths.length * (capacity + size)) / CACHED_PER_ROW / PLACES_PER_READ;
-    const overhead = (PASS_COST + read + places) / tokens;
+    const overhead = (passCost + read + places) / tokens;
     if (overhead < best.overhead) best = { size, overhead };
   }
   return best.size;

@@ -1,8 +1,8 @@
 import type { BackboneConfig } from '../config.ts';
 import type { Feeds } from '../graph/program.ts';
+import { input, type Tensor } from '../graph/tensor.ts';
 import type { Entry } from './prefix-cache.ts';
 
-const MEMORY_BYTES = 384 * 2 ** 20;
 const MAX_SLOTS = 64;
 /** Room to grow in, so that the slots are laid out again only now and then. */
 const HEADROOM = 32;
@@ -14,27 +14,55 @@ export interface Tenant {
   past: readonly Entry[];
 }
 
-/** The keys and values of a pass's sequences, side by side as the graph reads them. Only what changed is copied in. */
-export class Slots {
-  /** The tokens that a slot has room for. */
-  capacity = 0;
+export interface Seating<Item> {
+  /** The tenants in the order of their slots. */
+  seated: Item[];
+  feeds: Feeds;
+  /** `capacity` is the tokens that a slot has room for. */
+  sizes: { capacity: number } & Record<string, number>;
+}
+
+/** Brings the cached keys and values of a pass's sequences to the graph. */
+export interface KeyValues {
+  /** Each layer's keys and values: [slots, keyValueHeads, capacity, headSize]. */
+  planes(): Tensor[];
+  /** How many sequences a pass may have, if the longest has a past of `length`. */
+  countFor(length: number): number;
+  load<Item extends Tenant>(tenants: readonly Item[]): Seating<Item> | Promise<Seating<Item>>;
+  release(): void;
+}
+
+/** How many slots of `slotSize` numbers fit in `bytes`. */
+export function slotCount(bytes: number, slotSize: number): number {
+  return Math.max(1, Math.min(MAX_SLOTS, Math.floor(bytes / (4 * slotSize))));
+}
+
+/** For the CPU, which reads inputs in place: the sequences lie side by side, and only what changed is copied in. */
+export class Slots implements KeyValues {
+  private capacity = 0;
   /** [layers · 2, slots, keyValueHeads, capacity, headSize] */
   private memory = new Float32Array(0);
   private held: { owner?: object; entries: Entry[] }[] = [];
   private readonly tokenSize: number;
 
-  constructor(private readonly config: BackboneConfig) {
+  constructor(
+    private readonly config: BackboneConfig,
+    private readonly bytes: number,
+  ) {
     this.tokenSize = config.layers * 2 * config.keyValueHeads * config.headSize;
   }
 
-  /** How many sequences a pass may have, if the longest has a past of `length`. */
-  countFor(length: number): number {
-    const count = Math.floor(MEMORY_BYTES / (4 * this.tokenSize * this.capacityFor(length)));
-    return Math.max(1, Math.min(MAX_SLOTS, count));
+  planes(): Tensor[] {
+    const { layers, keyValueHeads, headSize } = this.config;
+    const shape = ['slots', keyValueHeads, 'capacity', headSize];
+    return Array.from({ length: 2 * layers }, (_, plane) => input(`cache.${plane}`, shape));
   }
 
-  /** Fills the first slots with `tenants`, and gives them in their slots' order. */
-  load<Item extends Tenant>(tenants: readonly Item[]): { seated: Item[]; feeds: Feeds } {
+  countFor(length: number): number {
+    return slotCount(this.bytes, this.tokenSize * this.capacityFor(length));
+  }
+
+  load<Item extends Tenant>(tenants: readonly Item[]): Seating<Item> {
     this.layOut(tenants);
     const staying = tenants.map((_, slot) => tenants.find(({ owner }) => owner === this.held[slot].owner));
     const moving = tenants.filter((tenant) => !staying.includes(tenant));
@@ -46,7 +74,7 @@ export class Slots {
       const start = plane * planeStride;
       return [`cache.${plane}`, this.memory.subarray(start, start + seated.length * slotStride)] as const;
     });
-    return { seated, feeds: Object.fromEntries(planes) };
+    return { seated, feeds: Object.fromEntries(planes), sizes: { capacity: this.capacity } };
   }
 
   release(): void {
@@ -69,7 +97,8 @@ export class Slots {
     this.held = Array.from({ length: count }, () => ({ entries: [] }));
     this.capacity = capacity;
     const size = this.held.length * capacity * this.tokenSize;
-    if (size > this.memory.length) this.memory = new Float32Array(Math.max(size, Math.min(2 * size, MEMORY_BYTES / 4)));
+    if (size > this.memory.length)
+      this.memory = new Float32Array(Math.max(size, Math.min(2 * size, Math.floor(this.bytes / 4))));
   }
 
   private strides(): Record<'headStride' | 'slotStride' | 'planeStride', number> {

@@ -1,77 +1,89 @@
-import { cachedAttention, groupSize, HIDDEN } from '../attention.ts';
+import { NOWHERE } from '../attention.ts';
 import type { Backbone } from '../backbone.ts';
-import { concat } from '../graph/ops.ts';
-import type { Program } from '../graph/program.ts';
-import { input, type Tensor } from '../graph/tensor.ts';
+import { uploadFloats, type Feeds, type Program, type Resident } from '../graph/program.ts';
+import { input } from '../graph/tensor.ts';
 import type { Adapter } from '../lora.ts';
 import { stacked, unstacked } from '../matrix.ts';
+import { Pool } from './pool.ts';
 import type { Entry } from './prefix-cache.ts';
-import { Slots, type Tenant } from './slots.ts';
+import { Slots, type KeyValues, type Tenant } from './slots.ts';
+import { entrySizeOf, onePass, severalPasses } from './step-graph.ts';
+
+/** Of the cache's size, for the sequences of one pass. */
+const SLOT_SHARE = 0.25;
 
 /** New tokens of one sequence, after its `past`. */
 export interface Chunk extends Tenant {
   tokens: readonly number[];
 }
 
+/** A chunk's tokens and any that were guessed after them, with their entries. */
+export interface Computed {
+  tokens: number[];
+  entries: Entry[];
+}
+
 /** Runs one chunk of each of several sequences through the model, against their cached entries. */
 export class Stepper {
   readonly entrySize: number;
-  readonly slots: Slots;
-  private readonly body: Program<'entries'>;
+  readonly cache: KeyValues;
+  /** Whether `step` can go on by itself. It does on CUDA, where each call sends the cache over the bus. */
+  readonly guesses: boolean;
+  private readonly body: Program<'rows'>;
   private readonly head: Program<'logits'>;
+  private readonly uploaded = new Map<Adapter, Record<string, Resident>>();
 
   constructor(private readonly backbone: Backbone) {
-    const { network, config } = backbone;
-    this.entrySize = config.layers * 2 * config.keyValueHeads * config.headSize + config.width;
-    this.slots = new Slots(config);
-    const body = (): Record<'entries', Tensor> => {
-      const keysAndValues: Tensor[] = [];
-      const features = network.features(cachedAttention(config, keysAndValues));
-      return { entries: concat([...keysAndValues, features], this.entrySize) };
-    };
-    const head = (): Record<'logits', Tensor> => ({
-      logits: network.logits(input('features', ['rows', config.width])),
-    });
-    this.body = backbone.compile(body);
-    this.head = backbone.compile(head);
+    const { network, config, plan } = backbone;
+    const { provider } = plan.device;
+    const slotBytes = SLOT_SHARE * plan.cacheBytes;
+    this.entrySize = entrySizeOf(network);
+    this.guesses = provider === 'cuda';
+    this.cache =
+      provider === 'cpu'
+        ? new Slots(config, slotBytes)
+        : new Pool(config, slotBytes, provider === 'webgpu' ? plan.cacheBytes : 0);
+    const graph = this.guesses ? severalPasses : onePass;
+    this.body = backbone.compile(() => ({ rows: graph(network, this.cache.planes()) }));
+    this.head = backbone.compile(() => ({ logits: network.allLogits(input('features', ['rows', config.width])) }));
   }
 
-  /** The entries of each chunk's tokens. No chunk is empty. */
-  async step(adapter: Adapter, chunks: readonly Chunk[]): Promise<Entry[][]> {
-    const { network, layout, config } = this.backbone;
-    const { seated, feeds } = this.slots.load(chunks);
-    const { capacity } = this.slots;
+  /** No chunk is empty. Each is followed by `guessed` of its likeliest tokens, where the stepper `guesses`. */
+  async step(adapter: Adapter, chunks: readonly Chunk[], guessed = 0): Promise<Computed[]> {
+    const { seated, feeds, sizes } = await this.cache.load(chunks);
     const longest = Math.max(...chunks.map(({ tokens }) => tokens.length));
-    const tokens = chunks.flatMap((chunk) => chunk.tokens);
-    const positions = chunks.flatMap(({ past, tokens }) => tokens.map((_, index) => past.length + index));
-    const collect = Int32Array.from(
-      chunks.flatMap((chunk) => chunk.tokens.map((_, index) => seated.indexOf(chunk) * longest + index)),
-    );
-    const spread = new Int32Array(chunks.length * longest);
-    for (const [token, place] of collect.entries()) spread[place] = token;
+    const tokens = seated.flatMap((chunk) => chunk.tokens);
+    const positions = seated.flatMap(({ past, tokens }) => tokens.map((_, index) => past.length + index));
+    const collect = seated.flatMap((chunk, slot) => chunk.tokens.map((_, index) => slot * longest + index));
+    const spread = new Int32Array(seated.length * longest);
+    const placed = new Float32Array(spread.length).fill(NOWHERE);
+    for (const [token, place] of collect.entries()) [spread[place], placed[place]] = [token, positions[token]];
+    const pastPositions = new Float32Array(seated.length * sizes.capacity).fill(NOWHERE);
+    seated.forEach(({ past }, slot) => {
+      for (let position = 0; position < past.length; position++)
+        pastPositions[slot * sizes.capacity + position] = position;
+    });
 
-    const { entries } = await this.body(
+    const result = await this.body(
       {
-        ...layout.feeds(adapter),
-        ...network.feeds(tokens, positions),
+        ...(await this.adapterFeeds(adapter)),
+        ...this.backbone.network.feeds(tokens, positions),
         ...feeds,
-        mask: this.mask(seated, longest),
-        capacity: BigInt64Array.of(BigInt(capacity)),
-        spread,
-        collect,
+        ...(this.guesses && this.loopFeeds(seated, guessed + 1)),
+        ...{ spread, collect: Int32Array.from(collect), positions: placed, pastPositions },
       },
-      {
-        tokens: tokens.length,
-        slots: chunks.length,
-        chunk: longest,
-        queries: longest * groupSize(config),
-        capacity,
-        visible: capacity + longest,
-      },
+      { ...sizes, tokens: tokens.length, slots: seated.length, chunk: longest, turns: guessed + 1, earlier: 0 },
     );
+    const rows = unstacked(result.rows, this.entrySize + 1);
+    const own = seated.map((chunk) => rows.splice(0, chunk.tokens.length));
+    for (const [index, row] of rows.entries()) own[index % seated.length].push(row);
     // Copies, so that one cached entry does not keep a whole step's output alive.
-    const rows = unstacked(entries, this.entrySize).map((entry) => entry.slice());
-    return chunks.map((chunk) => rows.splice(0, chunk.tokens.length));
+    return chunks
+      .map((chunk) => own[seated.indexOf(chunk)])
+      .map((rows) => ({
+        tokens: rows.map((row) => row[this.entrySize]),
+        entries: rows.map((row) => row.slice(0, -1)),
+      }));
   }
 
   /** A view of the token's last hidden state. */
@@ -85,20 +97,39 @@ export class Stepper {
     return unstacked(logits, this.backbone.config.vocabulary);
   }
 
-  /** [slots, 1, longest · group, capacity + longest]. Rows of padding see nothing, and nobody reads them. */
-  private mask(chunks: readonly Chunk[], longest: number): Float32Array {
-    const { config } = this.backbone;
-    const { capacity } = this.slots;
-    const [group, visible] = [groupSize(config), capacity + longest];
-    const mask = new Float32Array(chunks.length * longest * group * visible).fill(HIDDEN);
-    chunks.forEach(({ past, tokens }, slot) => {
-      for (let query = 0; query < tokens.length * group; query++) {
-        const [index, row] = [Math.floor(query / group), (slot * longest * group + query) * visible];
-        const oldest = Math.max(0, past.length + index + 1 - config.attentionSpan);
-        mask.fill(0, row + oldest, row + past.length);
-        mask.fill(0, row + capacity + Math.max(0, oldest - past.length), row + capacity + index + 1);
-      }
-    });
-    return mask;
+  release(): void {
+    this.cache.release();
+    this.dropAdapters();
+  }
+
+  private loopFeeds(chunks: readonly Chunk[], passes: number): Feeds {
+    const ends = chunks.map(({ past, tokens }) => past.length + tokens.length);
+    const positions = Array.from({ length: passes }, (_, turn) => ends.map((end) => end + turn)).flat();
+    const { cos, sin } = this.backbone.network.feeds([], positions);
+    let count = 0;
+    return {
+      ...{ 'later.cos': cos, 'later.sin': sin, none: new Float32Array(0), passes: BigInt64Array.of(BigInt(passes)) },
+      nextPositions: Float32Array.from(ends),
+      eachSlot: Int32Array.from(chunks.keys()),
+      lasts: Int32Array.from(chunks, ({ tokens }) => (count += tokens.length) - 1),
+    };
+  }
+
+  /** On WebGPU an agent's two adapters stay on the device. */
+  private async adapterFeeds(adapter: Adapter): Promise<Feeds> {
+    const { layout, plan } = this.backbone;
+    if (plan.device.provider !== 'webgpu') return layout.feeds(adapter);
+    const known = this.uploaded.get(adapter);
+    if (known) return known;
+    if (this.uploaded.size >= 2) this.dropAdapters();
+    const feeds: Record<string, Resident> = {};
+    for (const { name, shape, values } of layout.views(adapter)) feeds[name] = await uploadFloats(values, shape);
+    this.uploaded.set(adapter, feeds);
+    return feeds;
+  }
+
+  private dropAdapters(): void {
+    for (const feeds of this.uploaded.values()) for (const matrix of Object.values(feeds)) matrix.dispose();
+    this.uploaded.clear();
   }
 }

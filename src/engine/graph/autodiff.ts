@@ -1,6 +1,5 @@
-import { add, exp, gemm, matmul, mul, pow, reshape, sub, sum, toFloat, transposed } from './ops.ts';
+import { add, gemm, matmul, mul, pow, reshape, sizesOf, sub, sum, sumOfSquares, toFloat, transposed } from './ops.ts';
 import {
-  integers,
   operation,
   scalar,
   topologicalOrder,
@@ -13,9 +12,8 @@ import {
 /** The gradient of each leading input of `y`, given `dy`. Later inputs are indices or frozen. */
 type Rule = (dy: Tensor, node: { y: Tensor; attributes: Attributes }, ...inputs: Tensor[]) => Tensor[];
 
-const shapeOf = (x: Tensor): Tensor => operation('Shape', [x], [x.shape.length], {}, 'int64');
 /** `x` repeated to the shape of `like`. */
-export const expand = (x: Tensor, like: Tensor): Tensor => operation('Expand', [x, shapeOf(like)], like.shape);
+export const expand = (x: Tensor, like: Tensor): Tensor => operation('Expand', [x, sizesOf(like)], like.shape);
 
 /** Sums `gradient` over the axes along which `x` was broadcast. */
 function unbroadcast(gradient: Tensor, x: Tensor): Tensor {
@@ -26,9 +24,10 @@ function unbroadcast(gradient: Tensor, x: Tensor): Tensor {
 
 /** [indices, rows of x]. A product with it adds up repeated rows in a fixed order, which a scatter does not. */
 function oneHot(indices: Tensor, x: Tensor): Tensor {
-  const count = operation('Gather', [shapeOf(x), integers(0)], []);
-  const range = operation('Range', [integers(0), count, integers(1)], [x.shape[0]]);
-  const column = operation('Cast', [reshape(indices, [indices.shape[0], 1])], undefined, { to: 7 }, 'int64');
+  // In floats, which every device compares.
+  const count = reshape(toFloat(sizesOf(x, 0, 1)), []);
+  const range = operation('Range', [scalar(0), count, scalar(1)], [x.shape[0]]);
+  const column = toFloat(reshape(indices, [indices.shape[0], 1]));
   return toFloat(operation('Equal', [column, range], [indices.shape[0], x.shape[0]], {}, 'bool'));
 }
 
@@ -48,8 +47,7 @@ const siluRule: Rule = (dy, { y }, x) => {
 
 const rmsNormRule: Rule = (dy, { attributes }, x, weight) => {
   const width = Number(x.shape.at(-1));
-  const squares = operation('ReduceSumSquare', [x, integers([-1])], x.shape.with(-1, 1));
-  const inverse = pow(add(mul(squares, 1 / width), Number(attributes.epsilon)), -0.5);
+  const inverse = pow(add(mul(sumOfSquares(x), 1 / width), Number(attributes.epsilon)), -0.5);
   const scaled = mul(dy, weight);
   const along = mul(sum(mul(scaled, x)), mul(mul(inverse, inverse), 1 / width));
   return [mul(sub(scaled, mul(x, along)), inverse)];
@@ -73,7 +71,6 @@ export const RULES: Record<DifferentiableOp, Rule> = {
   ],
   ReduceSum: (dy, _, x) => [expand(dy, x)],
   Softmax: (dy, { y }) => [mul(y, sub(dy, sum(mul(dy, y))))],
-  LogSoftmax: (dy, { y }) => [sub(dy, mul(exp(y), sum(dy)))],
   RMSNormalization: rmsNormRule,
   RotaryEmbedding: (dy, { attributes }, x, cos, sin) => [
     operation('RotaryEmbedding', [dy, cos, mul(sin, -1)], x.shape, attributes),
@@ -85,7 +82,9 @@ export function withGradient(y: Tensor, operands: readonly Tensor[], rule: (dy: 
   return { ...operation('Identity', [y]), fused: { operands, rule } };
 }
 
-const operandsOf = (node: Operation): readonly Tensor[] => node.fused?.operands ?? node.inputs;
+/** Sizes do not vary with values. */
+const operandsOf = (node: Operation): readonly Tensor[] =>
+  node.op === 'Shape' ? [] : (node.fused?.operands ?? node.inputs);
 
 /** Reverse mode: the gradient of the sum of `loss` for each of `parameters`. Branches that none needs are never run. */
 export function gradients(loss: Tensor, parameters: readonly Tensor[]): Tensor[] {

@@ -1,4 +1,5 @@
-import { integers, operation, scalar, type Dim, type Shape, type Tensor } from './tensor.ts';
+import { ONNX_TYPES } from './onnx.ts';
+import { integers, operation, scalar, type DataType, type Dim, type Shape, type Tensor } from './tensor.ts';
 
 function broadcast(left: Shape, right: Shape): Shape {
   const rank = Math.max(left.length, right.length);
@@ -25,10 +26,26 @@ export const exp = (x: Tensor): Tensor => operation('Exp', [x]);
 export const relu = (x: Tensor): Tensor => operation('Relu', [x]);
 export const silu = (x: Tensor): Tensor => operation('QuickGelu', [x], x.shape, { alpha: 1 });
 export const softmax = (x: Tensor): Tensor => operation('Softmax', [x]);
-export const logSoftmax = (x: Tensor): Tensor => operation('LogSoftmax', [x]);
+export const summed = (parts: readonly Tensor[]): Tensor => parts.reduce((earlier, part) => add(earlier, part));
 
-export function toFloat(x: Tensor): Tensor {
-  return x.type === 'float32' ? x : operation('Cast', [x], x.shape, { to: 1 }, 'float32');
+export function cast(x: Tensor, type: DataType): Tensor {
+  return x.type === type ? x : operation('Cast', [x], x.shape, { to: ONNX_TYPES[type] }, type);
+}
+
+export const toFloat = (x: Tensor): Tensor => cast(x, 'float32');
+
+/** The sizes of the axes from `start` up to `end`. */
+export function sizesOf(x: Tensor, start = 0, end = x.shape.length): Tensor {
+  return operation('Shape', [x], [end - start], { start, end }, 'int64');
+}
+
+/**
+ * `x` itself, at no cost, but only once `other` is computed. The runtime can then neither start on what follows earlier,
+ * nor take it for the same work done before. `other` has a named size, and no fewer axes. A size of 0 keeps its axis.
+ */
+export function after(x: Tensor, other: Tensor): Tensor {
+  const sizes = sizesOf(other, 0, x.shape.length);
+  return operation('Reshape', [x, operation('Mul', [sizes, integers(0)])]);
 }
 
 export interface GemmOptions {
@@ -86,6 +103,14 @@ export function sum(x: Tensor, axes: readonly number[] = [x.shape.length - 1]): 
   const shape = x.shape.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
   return operation('ReduceSum', [x, integers(axes)], shape);
 }
+
+/** Over the last axis, which stays with size 1. The runtime misreads the axis −1 of a tensor with no rows. */
+function ofEachRow(op: 'ReduceMax' | 'ReduceSumSquare'): (x: Tensor) => Tensor {
+  return (x) => operation(op, [x, integers([x.shape.length - 1])], x.shape.with(-1, 1));
+}
+
+export const largest = ofEachRow('ReduceMax');
+export const sumOfSquares = ofEachRow('ReduceSumSquare');
 
 export function total(x: Tensor): Tensor {
   return reshape(sum(x, [...x.shape.keys()]), [1]);

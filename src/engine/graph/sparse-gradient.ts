@@ -1,12 +1,8 @@
 // Once a model predicts most tokens well, a few rows carry nearly all of a gradient. The others can skip the products.
 import { backpropagate, expand, withGradient } from './autodiff.ts';
 import { mul, reshape, rows, sum } from './ops.ts';
-import { operation, scalar, topologicalOrder, type Tensor } from './tensor.ts';
-
-/** Applies `block`, in which no row of `x` reads another. */
-export type RowWise = (x: Tensor, block: (x: Tensor) => Tensor) => Tensor;
-
-export const exactly: RowWise = (x, block) => block(x);
+import { parametersBetween, type Wrapper } from './recompute.ts';
+import { operation, scalar, type Tensor } from './tensor.ts';
 
 /** The rows of `dy` whose squared norm is not under `floor` times the mean. One that is not a number is kept. */
 function strongRows(dy: Tensor, floor: number, count: string): Tensor {
@@ -21,12 +17,15 @@ function strongRows(dy: Tensor, floor: number, count: string): Tensor {
   return reshape(operation('NonZero', [operation('Not', [weak])], [1, count], {}, 'int64'), [count]);
 }
 
-/** Gradients pass back through a block at its strong rows alone, which leaves out less than `floor` of their energy. */
-export function skippingWeakRows(floor: number, parameters: ReadonlySet<Tensor>): RowWise {
+/**
+ * For blocks in which no row reads another. Gradients pass back at the strong rows alone, which leaves out less than
+ * `floor` of their energy.
+ */
+export function skippingWeakRows(floor: number, parameters: ReadonlySet<Tensor>): Wrapper {
   let blocks = 0;
   return (x, block) => {
     const [y, count] = [block(x), `strong.${blocks++}`];
-    const own = topologicalOrder([y], [x]).filter((tensor) => parameters.has(tensor));
+    const own = parametersBetween(x, y, parameters);
     return withGradient(y, [x, ...own], (dy) => {
       const strong = strongRows(dy, floor, count);
       const views = new Map<Tensor, Tensor>();

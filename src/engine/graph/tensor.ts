@@ -1,7 +1,7 @@
 /** A size, or the name of one that is known only when the graph runs. Equal names mean equal sizes. */
 export type Dim = number | string;
 export type Shape = readonly Dim[];
-export type DataType = 'float32' | 'float16' | 'bfloat16' | 'int32' | 'int64' | 'bool';
+export type DataType = 'float32' | 'float16' | 'bfloat16' | 'uint8' | 'int32' | 'int64' | 'bool';
 
 /** ONNX operators that have a gradient rule. */
 export type DifferentiableOp =
@@ -19,23 +19,28 @@ export type DifferentiableOp =
   | 'GatherElements'
   | 'ReduceSum'
   | 'Softmax'
-  | 'LogSoftmax'
   | 'RMSNormalization'
   | 'RotaryEmbedding';
 
 /** Operators that only decoding, frozen weights and the gradient rules themselves use. */
 export type PlainOp =
+  | 'Abs'
+  | 'ArgMax'
   | 'Cast'
   | 'Concat'
+  | 'DequantizeLinear'
   | 'Equal'
   | 'Expand'
   | 'Identity'
   | 'Less'
+  | 'Log'
+  | 'Loop'
   | 'NonZero'
   | 'Not'
   | 'Pad'
   | 'Pow'
   | 'Range'
+  | 'ReduceMax'
   | 'ReduceMean'
   | 'ReduceSumSquare'
   | 'ScatterElements'
@@ -65,6 +70,8 @@ export interface Operation extends Typed {
   readonly attributes: Attributes;
   /** Set on the result of several operations that are differentiated as one. */
   readonly fused?: { operands: readonly Tensor[]; rule: (dy: Tensor) => Tensor[] };
+  /** A loop's. Its `inputs` then end with what the body reads from outside. */
+  readonly body?: { inputs: readonly Input[]; operations: readonly Operation[]; outputs: readonly Tensor[] };
 }
 
 export interface Input extends Typed {
@@ -74,11 +81,21 @@ export interface Input extends Typed {
 
 export interface Constant extends Typed {
   readonly op: 'constant';
-  readonly data: Float32Array | BigInt64Array | FileRange;
+  readonly data: Float32Array | BigInt64Array | Uint8Array | FileRange;
+}
+
+/** A function of constants that is computed once, on the CPU, and then shared by every program of a device. */
+export interface Held extends Typed {
+  readonly op: 'held';
+  readonly source: Tensor;
 }
 
 /** A node of an expression graph. Building one computes nothing. */
-export type Tensor = Operation | Input | Constant;
+export type Tensor = Operation | Input | Constant | Held;
+
+export function held(source: Tensor): Held {
+  return { op: 'held', source, shape: source.shape, type: source.type };
+}
 
 export function input(name: string, shape: Shape, type: DataType = 'float32'): Input {
   return { op: 'input', name, shape, type };
@@ -95,6 +112,10 @@ function literal(constant: Constant & { data: Float32Array | BigInt64Array }): C
 
 export function scalar(value: number): Constant {
   return literal({ op: 'constant', data: Float32Array.of(value), shape: [], type: 'float32' });
+}
+
+export function floats(values: readonly number[]): Constant {
+  return literal({ op: 'constant', data: Float32Array.from(values), shape: [values.length], type: 'float32' });
 }
 
 export function integers(values: number | readonly number[]): Constant {

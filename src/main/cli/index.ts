@@ -2,12 +2,14 @@
 // Commands import what they need as they run, so that each starts fast.
 import { inspect } from 'node:util';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { PRECISIONS } from '../../contract/compute.ts';
 import { InputError, isDiskFull, messageOf } from '../../contract/errors.ts';
-import { agentStageSchema } from '../../contract/experiment.ts';
+import { agentStageSchema, deviceSchema } from '../../contract/experiment.ts';
 import { labVersion } from '../../io/package.ts';
 import { createContext, setOption } from './context.ts';
 import { addDataCommands } from './data.ts';
 import type { EvalOptions } from './eval.ts';
+import type { LogprobsOptions } from './logprobs.ts';
 import { addReportCommands } from './report-commands.ts';
 
 const BAD_INPUT = 2;
@@ -139,10 +141,9 @@ program
   .description('score the completions of {prompt, completion} lines from stdin')
   .requiredOption('--model <model>', 'a Hugging Face id, a folder, or tiny')
   .option('--adapter <folder>', 'a PEFT adapter')
-  .addOption(new Option('--device <name>', 'where the model runs').choices(['auto', 'cpu']))
-  .action(async (options: { model: string; adapter?: string }) =>
-    (await import('./logprobs.ts')).logprobs(context, options),
-  );
+  .addOption(new Option('--device <name>', 'where the model runs').choices(deviceSchema.options).default('auto'))
+  .addOption(new Option('--precision <name>', 'of the frozen weights').choices(PRECISIONS).default('float32'))
+  .action(async (options: LogprobsOptions) => (await import('./logprobs.ts')).logprobs(context, options));
 
 addReportCommands(program, context);
 
@@ -166,8 +167,9 @@ program
 
 program
   .command('doctor')
-  .description('check this machine, the runtime and the benchmarks')
-  .action(async () => (await import('./doctor.ts')).doctor(context));
+  .description('check this machine, the runtime, the GPUs and the benchmarks')
+  .option('--install-cuda', "first download onnxruntime's provider for NVIDIA GPUs")
+  .action(async (options: { installCuda?: boolean }) => (await import('./doctor.ts')).doctor(context, options));
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import type { Experiment } from '../../contract/experiment.ts';
 import { askRunner } from '../runners.ts';
 import { resolveModel } from '../settings.ts';
 import type { CliContext } from './context.ts';
@@ -7,9 +8,12 @@ import { inputLines, parseLine } from '../lines.ts';
 
 const pairSchema = z.object({ prompt: z.string(), completion: z.string() });
 
-export function logprobs(context: CliContext, { model, adapter }: { model: string; adapter?: string }): Promise<void> {
+export type LogprobsOptions = Pick<Experiment, 'model' | 'device' | 'precision'> & { adapter?: string };
+
+export function logprobs(context: CliContext, { adapter, ...options }: LogprobsOptions): Promise<void> {
   return askRunner(async (runner) => {
-    await runner.openScorer(resolveModel(model), adapter === undefined ? null : resolve(adapter), context.workspace);
+    const choice = { ...options, model: resolveModel(options.model) };
+    await runner.openScorer(choice, adapter === undefined ? null : resolve(adapter), context.workspace);
     try {
       for await (const line of inputLines()) {
         const { prompt, completion } = parseLine(

@@ -1,13 +1,14 @@
 // Which waiting jobs may start now.
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism } from 'node:os';
+import { CPU, type Device } from '../../contract/compute.ts';
 import type { Preferences } from '../../contract/preferences.ts';
-
-export const CPU = 'cpu';
-const USABLE_MEMORY = 0.9;
+import { usable } from '../../io/machine.ts';
 
 export interface Demand {
-  /** CPU, or the address of the endpoint that computes for it. Any device but the CPU takes one job at a time. */
+  /** A device's id, or the address of the endpoint that computes for it. All but the CPU take one job at a time. */
   device: string;
+  /** The GPUs of which it may have any. `device` is the first until it starts. */
+  gpus?: Device[];
   memoryBytes: number;
   /** Jobs of one group take turns, so that each can take over the stages of those before it. */
   group?: string;
@@ -23,35 +24,32 @@ export interface Capacity {
   memoryBytes: number;
 }
 
-export function machineMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
-}
-
 export function capacityOf({
   cores = availableParallelism(),
   coresPerRun,
   memoryGigabytes,
 }: Preferences['scheduler']): Capacity {
   const cpuJobs = Math.max(1, Math.floor(cores / coresPerRun));
-  const memoryBytes = memoryGigabytes ? memoryGigabytes * 1e9 : USABLE_MEMORY * machineMemory();
+  const memoryBytes = memoryGigabytes ? memoryGigabytes * 1e9 : usable();
   return { cpuJobs, threads: Math.floor(cores / cpuJobs), memoryBytes };
 }
 
-/** No job passes one that waits for room on its device, so a large one is never starved. */
-export function dueJobs<Job extends Demand>(jobs: readonly Job[], capacity: Capacity): Job[] {
-  const busy = jobs.filter(({ started }) => started);
+/** Each with the device that it gets. No job passes one that waits for room on a device, so a large one is never starved. */
+export function dueJobs<Job extends Demand>(jobs: readonly Job[], capacity: Capacity): { job: Job; device: string }[] {
+  const busy: Demand[] = jobs.filter(({ started }) => started);
   const full = new Set<string>();
-  const fits = ({ device, memoryBytes }: Job): boolean => {
-    const slots = device === CPU ? capacity.cpuJobs : 1;
+  const fits = (device: string, { memoryBytes }: Job): boolean => {
+    const slots = device === CPU.id ? capacity.cpuJobs : 1;
     const memory = busy.reduce((sum, other) => sum + other.memoryBytes, memoryBytes);
     const hasSlot = busy.filter((other) => other.device === device).length < slots;
     return !full.has(device) && hasSlot && (busy.length === 0 || memory <= capacity.memoryBytes);
   };
-  return jobs.filter((job) => {
-    if (job.started || (job.group && busy.some(({ group }) => group === job.group))) return false;
-    const due = job.now || fits(job);
-    if (due) busy.push(job);
-    else full.add(job.device);
-    return due;
+  return jobs.flatMap((job) => {
+    if (job.started || (job.group && busy.some(({ group }) => group === job.group))) return [];
+    const choices = job.gpus?.map(({ id }) => id) ?? [job.device];
+    const device = choices.find((choice) => fits(choice, job)) ?? (job.now ? job.device : undefined);
+    if (device) busy.push({ ...job, device });
+    else for (const choice of choices) full.add(choice);
+    return device ? { job, device } : [];
   });
 }

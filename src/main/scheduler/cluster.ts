@@ -122,6 +122,7 @@ export class Cluster {
     const options = {
       ...{ partition, account, qos, constraint, nodes: 1, ntasks: 1, 'cpus-per-task': cores },
       'job-name': ['multi2', sent.runId, ...(until ? [until.stage] : [])].join('-'),
+      gpus: ['auto', 'cpu'].includes(readRunRecord(folder).experiment.device) ? undefined : 1,
       mem: `${Math.ceil(megabytes)}M`,
       time: timeMinutes,
       signal: `B:${TIME_SIGNAL.slice('SIG'.length)}@${Math.min(WARNING_SECONDS, 15 * timeMinutes)}`,

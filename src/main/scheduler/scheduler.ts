@@ -2,6 +2,7 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { CPU, type Device } from '../../contract/compute.ts';
 import { InputError, messageOf } from '../../contract/errors.ts';
 import { isLive, type QueuedJob } from '../../contract/run.ts';
 import {
@@ -18,7 +19,7 @@ import type { Workspace } from '../../runs/workspace.ts';
 import { readPreferences } from '../preferences.ts';
 import { launchRunner } from '../runners.ts';
 import { Store } from '../store.ts';
-import { capacityOf, CPU, dueJobs, type Capacity, type Demand } from './admission.ts';
+import { capacityOf, dueJobs, type Capacity, type Demand } from './admission.ts';
 import { Cluster, clusterQueueSchema, type Sent } from './cluster.ts';
 import { keeperLives, startKeeper } from './keepers.ts';
 
@@ -28,6 +29,7 @@ const jobSchema = z.object({
   /** Machines that share a workspace each work through their own jobs. */
   host: z.string(),
   device: z.string(),
+  gpus: z.array(z.custom<Device>()).optional(),
   memoryBytes: z.number(),
   group: z.string().optional(),
   now: z.boolean(),
@@ -48,6 +50,8 @@ export interface Order extends Omit<Demand, 'started'> {
   folder: RunFolder;
   /** Absent for training. */
   evaluation?: EvaluationRequest;
+  /** Whether it goes to the cluster. */
+  leaves: boolean;
 }
 
 const kindOf = ({ evaluation }: Pick<Order, 'evaluation'>): QueuedJob['kind'] => (evaluation ? 'evaluate' : 'train');
@@ -85,11 +89,10 @@ export class Scheduler {
   /** Sends the orders to the cluster, or puts them at the end of the queue and starts what is due. */
   async submit(orders: readonly Order[]): Promise<void> {
     await this.recover();
-    const { enabled } = readPreferences(this.workspace).cluster;
-    const leaves = ({ device, now }: Order): boolean => enabled && device === CPU && !now;
-    const refusals = await this.send(orders.filter(leaves));
+    const refusals = await this.send(orders.filter(({ leaves }) => leaves));
     await this.store.change((queue) => {
-      for (const { folder, ...order } of orders.filter((order) => !leaves(order))) {
+      for (const { folder, leaves, ...order } of orders) {
+        if (leaves) continue;
         try {
           const attempt = claimRun(folder, kindOf(order), null, { expectedMemoryBytes: order.memoryBytes });
           queue.jobs.push({ ...order, runId: folder.id, attempt, host: hostname(), started: false });
@@ -201,8 +204,9 @@ export class Scheduler {
     await this.cluster.settle(queue.cluster);
     queue.jobs = queue.jobs.filter((job) => this.isLive(job));
     const [unkept, capacity] = [this.unkept(queue), this.capacity()];
-    for (const job of dueJobs(ownHost(queue.jobs), capacity)) {
-      if (job.keeper === this.keeper || unkept.includes(job)) await this.start(job, capacity);
+    for (const { job, device } of dueJobs(ownHost(queue.jobs), capacity)) {
+      if (job.keeper === this.keeper || unkept.includes(job))
+        await this.start(Object.assign(job, { device }), capacity);
     }
     const waiting = needingKeeper(queue);
     const orphans = waiting.filter((job) => unkept.includes(job));
@@ -213,13 +217,14 @@ export class Scheduler {
     for (const job of orphans) job.keeper = this.keeper;
   }
 
-  private async start(job: Job, { threads }: Capacity): Promise<void> {
+  private async start(job: Job, { threads, memoryBytes }: Capacity): Promise<void> {
     const [folder, { attempt, evaluation }] = [this.folderOf(job), job];
     job.started = true;
     // A scheduler may have been killed after it started the runner, and before it saved the queue.
     if (readAttempt(folder, attempt)?.pid !== null) return;
-    await launchRunner({ workspace: this.workspace, folder, attempt, evaluation }, threads).catch((error: unknown) =>
-      fail(folder, attempt, error),
+    const room = { device: job.gpus?.find(({ id }) => id === job.device) ?? CPU, memoryBytes };
+    await launchRunner({ workspace: this.workspace, folder, attempt, evaluation, room }, threads).catch(
+      (error: unknown) => fail(folder, attempt, error),
     );
   }
 

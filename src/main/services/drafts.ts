@@ -1,14 +1,16 @@
 import type { DraftsApi, Estimate } from '../../contract/api/drafts.ts';
+import { CPU, describeDevice, multipliedWeights } from '../../contract/compute.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Experiment } from '../../contract/experiment.ts';
 import type { Run } from '../../contract/run.ts';
 import { departuresOf, valueAt } from '../../contract/settings.ts';
-import type { ModelFacts } from '../../runs/runner-api.ts';
+import type { ModelChoice, ModelFacts } from '../../runs/runner-api.ts';
 import { draftOf, isGridDraft, planOf, previewOf } from '../drafts.ts';
-import { memoryOf, secondsOf } from '../estimate.ts';
+import { secondsOf } from '../estimate.ts';
 import { experimentOf, presetIds, readPreset, readSource } from '../experiments.ts';
 import { isGrid } from '../grid-plan.ts';
 import { requireGrid, runsOfCells, storeGrid } from '../grids.ts';
+import { placeHere, placeOnCluster } from '../placement.ts';
 import { readPreferences } from '../preferences.ts';
 import { capacityOf } from '../scheduler/admission.ts';
 import type { Parts, Service } from './service.ts';
@@ -19,44 +21,68 @@ const FRESH_MILLISECONDS = 30_000;
 export function draftsService({ workspace, library, readers, dispatcher, consultants }: Parts): Service<DraftsApi> {
   /** A form asks at each change, and the hub need not hear of each. */
   const facts = new Map<string, Promise<ModelFacts>>();
-  function factsOf(model: string): Promise<ModelFacts> {
-    if (!facts.has(model)) {
+  function factsOf({ model, device }: ModelChoice): Promise<ModelFacts> {
+    const key = `${device} ${model}`;
+    if (!facts.has(key)) {
       facts.set(
-        model,
-        consultants.light.ask((runner) => runner.checkModel(model, workspace)),
+        key,
+        consultants.light.ask((runner) => runner.checkModel({ model, device }, workspace)),
       );
-      setTimeout(() => facts.delete(model), FRESH_MILLISECONDS).unref();
+      setTimeout(() => facts.delete(key), FRESH_MILLISECONDS).unref();
     }
-    return facts.get(model)!;
+    return facts.get(key)!;
   }
 
   /** The longest of the model's latest runs that did all their own work. A short one is mostly set-up. */
-  async function measuredRuns(model: string): Promise<Run[]> {
+  async function measuredRuns({ model, precision }: Experiment, device: string): Promise<Run[]> {
     const finished = (await library.summaries(readers.all())).filter(
       (run) => run.model === model && run.state === 'finished',
     );
     const runs = finished.slice(0, 10 * MEASURED_RUNS).map(({ id }) => readers.find(id).run());
     return runs
-      .filter(({ reused, provenance }) => reused.length === 0 && provenance)
+      .filter(({ reused, provenance }) => reused.length === 0 && provenance?.device === device)
+      .filter(({ experiment }) => experiment.precision === precision)
       .sort((a, b) => b.elapsedSeconds - a.elapsedSeconds)
       .slice(0, MEASURED_RUNS);
   }
 
   async function estimate(experiments: Experiment[]): Promise<Estimate> {
-    const { threads, cpuJobs, memoryBytes } = capacityOf(readPreferences(workspace).scheduler);
+    const preferences = readPreferences(workspace);
+    const { enabled: leaves } = preferences.cluster;
+    const { threads, cpuJobs } = capacityOf(preferences.scheduler);
     const local = experiments.filter(({ endpoint }) => !endpoint.url);
-    const total = { seconds: 0, measuredRuns: 0, memoryBytes: 0, downloadBytes: 0 };
-    for (const model of new Set(local.map((experiment) => experiment.model))) {
-      const [{ parameters, downloadBytes }, measured] = await Promise.all([factsOf(model), measuredRuns(model)]);
-      total.downloadBytes += downloadBytes;
-      total.measuredRuns += measured.length;
-      for (const experiment of local.filter((other) => other.model === model)) {
-        total.seconds += secondsOf(experiment, { parameters, threads }, measured) / Math.min(cpuJobs, local.length);
-        total.memoryBytes = Math.max(total.memoryBytes, memoryOf(experiment, parameters));
-      }
+    const [downloads, measured] = [new Map<string, number>(), new Map<string, Run[]>()];
+    const places = new Set<string>();
+    const total = { seconds: 0, memoryBytes: 0, deviceMemoryBytes: 0 };
+    for (const experiment of local) {
+      const { model, precision } = experiment;
+      const facts = await factsOf({ model, device: leaves ? 'cpu' : experiment.device });
+      const { devices, memory } = leaves
+        ? placeOnCluster(experiment, facts)
+        : placeHere(experiment, facts, preferences);
+      const [device = CPU] = devices;
+      const [name, { provider }] = [describeDevice(device), device];
+      const key = `${name} ${precision} ${model}`;
+      if (!measured.has(key)) measured.set(key, await measuredRuns(experiment, name));
+      const seconds = secondsOf(
+        experiment,
+        { weights: multipliedWeights(facts.shape), threads, provider },
+        measured.get(key)!,
+      );
+      total.seconds += seconds / Math.min(provider === 'cpu' ? cpuJobs : devices.length, local.length);
+      total.memoryBytes = Math.max(total.memoryBytes, memory.host);
+      total.deviceMemoryBytes = Math.max(total.deviceMemoryBytes, memory.device);
+      downloads.set(model, facts.downloadBytes);
+      places.add(`${leaves ? 'The cluster' : provider === 'cpu' ? 'CPU' : name}, ${precision}`);
     }
-    const seconds = local.length === experiments.length ? total.seconds : null;
-    return { ...total, seconds, runs: experiments.length, availableMemoryBytes: memoryBytes };
+    return {
+      ...total,
+      seconds: local.length === experiments.length ? total.seconds : null,
+      runs: experiments.length,
+      measuredRuns: [...measured.values()].flat().length,
+      downloadBytes: [...downloads.values()].reduce((sum, bytes) => sum + bytes, 0),
+      places: [...places],
+    };
   }
 
   return {

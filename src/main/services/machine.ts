@@ -3,12 +3,13 @@ import { withBenchmark } from '../../benchmarks/index.ts';
 import type { MachineApi } from '../../contract/api/machine.ts';
 import { InputError } from '../../contract/errors.ts';
 import { isLive } from '../../contract/run.ts';
+import { installCudaProvider } from '../../io/cuda.ts';
 import { cachedModels, deleteCachedModel, hasHubToken, saveHubToken } from '../../io/hub-cache.ts';
 import { hubCache, isRepoId } from '../../io/hub.ts';
 import { examine } from '../doctor.ts';
 import { findRuns } from '../grids.ts';
 import { changePreferences, readPreferences } from '../preferences.ts';
-import { askRunner } from '../runners.ts';
+import { askRunner, nodePath } from '../runners.ts';
 import { capacityOf } from '../scheduler/admission.ts';
 import { resolveBenchmark } from '../settings.ts';
 import { damagedFiles } from '../store.ts';
@@ -42,6 +43,11 @@ export function machineService({ workspace, chores, scheduler, consultants }: Pa
         trash: listTrash(workspace),
         damaged: damagedFiles(workspace.home),
       };
+    },
+
+    async installCuda() {
+      await chores.run('Installing the CUDA provider', (_, signal) => installCudaProvider(nodePath(), signal));
+      renewHelpers();
     },
 
     async changePreferences(changes) {

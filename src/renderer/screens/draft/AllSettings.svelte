@@ -12,7 +12,15 @@
   let search = $state('');
   const opened: Record<string, boolean> = $state({});
 
-  const above = $derived(['name', 'method', 'model', 'seed', ...(isStudy ? [] : ['data.dataset'])]);
+  const above = $derived([
+    'name',
+    'method',
+    'model',
+    'device',
+    'precision',
+    'seed',
+    ...(isStudy ? [] : ['data.dataset']),
+  ]);
   const methods = $derived(
     form.draft.grid?.variants?.map(({ method }) => method ?? form.experiment.method) ?? [form.experiment.method],
   );

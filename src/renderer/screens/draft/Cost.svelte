@@ -36,18 +36,16 @@
   <Facts
     facts={{
       Time: estimate ? timeOf(estimate) : '–',
+      Device: estimate?.places.join('; ') || '–',
       Memory: estimate ? formatBytes(estimate.memoryBytes) : '–',
+      ...(estimate?.deviceMemoryBytes ? { 'GPU memory': formatBytes(estimate.deviceMemoryBytes) } : {}),
       Download: estimate ? (estimate.downloadBytes > 0 ? formatBytes(estimate.downloadBytes) : 'None') : '–',
     }}
   />
   {#if query.error !== undefined}
-    <Notice tone="warning" title="No estimate" message={query.error} />
-  {:else if estimate && estimate.memoryBytes > estimate.availableMemoryBytes}
-    <Notice tone="warning" title="It may not fit">
-      Runs may use {formatBytes(estimate.availableMemoryBytes)} here. Choose a smaller model.
-    </Notice>
+    <Notice tone="warning" title="It cannot start" message={query.error} />
   {:else}
-    <p class="note">{estimate ? basisOf(estimate) : 'Checking the model…'}</p>
+    <p class="note">{estimate ? basisOf(estimate) : 'Checking the model and the devices…'}</p>
   {/if}
 </div>
 

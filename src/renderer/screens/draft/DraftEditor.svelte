@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Draft, Preset } from '../../../contract/api/drafts.ts';
+  import { PRECISIONS } from '../../../contract/compute.ts';
   import { experimentFields } from '../../../contract/settings.ts';
   import { Query } from '../../lab/query.svelte.ts';
   import FormRow from '../../ui/FormRow.svelte';
@@ -11,7 +12,14 @@
   import { Form } from './form.svelte.ts';
   import FormField from './FormField.svelte';
   import Launch from './Launch.svelte';
-  import { BENCHMARK_FIELD, BENCHMARK_OPTIONS, KNOWN_MODELS, METHOD_OPTIONS, SEED_OPTIONS } from './options.ts';
+  import {
+    BENCHMARK_FIELD,
+    BENCHMARK_OPTIONS,
+    DEVICE_OPTIONS,
+    KNOWN_MODELS,
+    METHOD_OPTIONS,
+    SEED_OPTIONS,
+  } from './options.ts';
 
   const { draft, isStudy, presets }: { draft: Draft; isStudy: boolean; presets: Preset[] } = $props();
   const form = untrack(() => Form.resume(draft));
@@ -75,6 +83,8 @@
               />
             </FormRow>
           {/if}
+          <FormField {form} field={field('device')} options={DEVICE_OPTIONS} />
+          <FormField {form} field={field('precision')} options={PRECISIONS.map((name) => [name, name])} />
         </div>
       </Section>
       <AllSettings {form} {fields} {isStudy} />

@@ -1,10 +1,19 @@
+import { PROVIDER_NAMES } from '../../../contract/compute.ts';
 import { BENCHMARK_NAMES } from '../../../contract/dataset.ts';
 import type { Experiment } from '../../../contract/experiment.ts';
 import { isPrompted, METHOD_NAMES, METHODS } from '../../../contract/methods.ts';
 import type { Field } from '../../../contract/settings.ts';
 import { benchmarkTitle } from '../../../reports/format.ts';
 
-export const KNOWN_MODELS = ['HuggingFaceTB/SmolLM2-135M-Instruct', 'HuggingFaceTB/SmolLM2-360M-Instruct', 'tiny'];
+export const KNOWN_MODELS = [
+  'HuggingFaceTB/SmolLM2-135M-Instruct',
+  'HuggingFaceTB/SmolLM2-360M-Instruct',
+  'Qwen/Qwen2.5-3B-Instruct',
+  'mistralai/Mistral-7B-Instruct-v0.3',
+  'meta-llama/Llama-3.1-8B-Instruct',
+  'tiny',
+];
+export const DEVICE_OPTIONS = Object.entries({ auto: 'The best there is', ...PROVIDER_NAMES, cpu: 'CPU' });
 export const METHOD_OPTIONS = METHOD_NAMES.map((method) => [method, METHODS[method].title] as const);
 export const BENCHMARK_OPTIONS = BENCHMARK_NAMES.map((name) => [name, benchmarkTitle(name)] as const);
 export const SEED_OPTIONS = ['0', '1', '2', '3', '4'].map((seed) => [seed, seed] as const);

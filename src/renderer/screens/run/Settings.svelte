@@ -14,7 +14,7 @@
       Benchmark: provenance.benchmarkVersion,
       ...(provenance.modelCommit === null ? {} : { 'Model commit': provenance.modelCommit }),
       Processor: provenance.cpu,
-      Device: provenance.device,
+      Device: `${provenance.device === 'cpu' ? 'CPU' : provenance.device}, ${run.experiment.precision}`,
       Threads: String(provenance.threads),
       'Peak memory': formatGigabytes(run.peakMemoryBytes),
       Platform: `${provenance.platform}, Node.js ${provenance.node}`,

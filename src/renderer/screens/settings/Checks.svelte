@@ -1,13 +1,12 @@
 <script lang="ts">
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import CircleCheck from '@lucide/svelte/icons/circle-check';
-  import type { Check } from '../../../contract/benchmark.ts';
+  import type { Checks } from '../../../contract/api/machine.ts';
   import type { Query } from '../../lab/query.svelte.ts';
   import Badge from '../../ui/Badge.svelte';
   import Loaded from '../../ui/Loaded.svelte';
 
-  type Kind = 'essentials' | 'benchmarks';
-  const { query, kind }: { query: Query<Record<Kind, Check[]>>; kind: Kind } = $props();
+  const { query, kind }: { query: Query<Checks>; kind: Exclude<keyof Checks, 'canInstallCuda'> } = $props();
 </script>
 
 <Loaded {query} what="the checks">

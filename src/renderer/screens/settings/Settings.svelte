@@ -29,10 +29,24 @@
       <div class="columns">
         <Section title="Devices">
           <Checks query={checks} kind="essentials" />
+          <Checks query={checks} kind="gpus" />
+          {#if checks.value?.canInstallCuda}
+            <div class="row">
+              <ActionButton
+                what="install the CUDA provider"
+                request={(lab) => lab.installCuda().then(() => checks.retry())}
+              >
+                Install the CUDA provider
+              </ActionButton>
+            </div>
+          {/if}
           <PreferenceFields {preferences} section="scheduler" />
           <p class="note">
-            That comes to {counted(capacity.cpuJobs, 'run')} at a time, with {counted(capacity.threads, 'thread')} each, in
-            {formatBytes(capacity.memoryBytes)}.
+            That comes to {counted(capacity.cpuJobs, 'run')} at a time on the CPU, with {counted(
+              capacity.threads,
+              'thread',
+            )} each, in
+            {formatBytes(capacity.memoryBytes)}. Each GPU takes one more.
           </p>
         </Section>
         <Section title="Benchmark data">
