@@ -9,6 +9,7 @@ import { chromium, type Page } from '@playwright/test';
 import { METHOD_NAMES } from '../src/contract/methods.ts';
 import { link, runLink } from '../src/contract/routes.ts';
 import { readEpisodes, writeDataset } from '../src/datasets/store.ts';
+import { median } from './median.ts';
 import { openLab } from '../src/main/lab.ts';
 import { CurveIndex } from '../src/runs/curves.ts';
 import { createRunFolder } from '../src/runs/folder.ts';
@@ -21,7 +22,6 @@ const [RUNS, POINTS, EPISODES, REPEATS] = [1000, 1_000_000, 100_000, 5];
 const YESTERDAY = new Date(Date.now() - 86_400_000);
 const home = mkdtempSync(join(tmpdir(), 'multi2-bench-'));
 const lab = await openLab({ home });
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 const report = (what: string, milliseconds: number[]): void =>
   console.log(`${what}: ${Math.round(median(milliseconds))} ms (${milliseconds.map(Math.round).join(', ')})`);
 const rowAt = (step: number): string =>

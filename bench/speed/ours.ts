@@ -2,13 +2,13 @@
 // tokens that the peers get.
 import { createInterface } from 'node:readline';
 import { loadBenchmark } from '../../src/benchmarks/index.ts';
-import type { Role } from '../../src/contract/experiment.ts';
+import { CPU_PLAN } from '../../src/contract/compute.ts';
+import type { Experiment, Role } from '../../src/contract/experiment.ts';
 import type { Journal } from '../../src/contract/journal.ts';
 import { Random } from '../../src/contract/random.ts';
 import { loadDemonstrations } from '../../src/datasets/demonstrations.ts';
-import { linear, total } from '../../src/engine/graph/ops.ts';
-import { compile } from '../../src/engine/graph/program.ts';
-import { input } from '../../src/engine/graph/tensor.ts';
+import { runInLockstep, type Job } from '../../src/engine/decoding/lockstep.ts';
+import { productSpeed } from '../../src/engine/device-check.ts';
 import { weightSpecs } from '../../src/engine/llama.ts';
 import { newAdapter } from '../../src/engine/lora.ts';
 import { pack } from '../../src/engine/packing.ts';
@@ -23,12 +23,14 @@ import { sum } from '../../src/methods/numbers.ts';
 import { imitationLoss } from '../../src/methods/objectives.ts';
 import { updateOffline } from '../../src/methods/offline.ts';
 import { Reinforcement } from '../../src/methods/reinforcement.ts';
-import { rollOut, type Player } from '../../src/methods/rollouts.ts';
+import { CONCURRENT_EPISODES, rollOut, type Player } from '../../src/methods/rollouts.ts';
 import { Validation } from '../../src/methods/validation.ts';
 import { Workbench } from '../../src/methods/workbench.ts';
 import { findRunFolder, readRunRecord } from '../../src/runs/folder.ts';
 import { workspaceAt } from '../../src/runs/workspace.ts';
+import { takeDevice } from '../../src/workers/devices.ts';
 import { prepareModel } from '../../src/workers/prepare-model.ts';
+import type { Subject } from './setting.ts';
 
 /** The turns of one segment or episode. */
 export type Row = Turn[];
@@ -38,21 +40,25 @@ export interface Call extends Turn {
   adapter?: string;
 }
 
-const [runId, otherModel] = process.argv.slice(2);
+const subject = JSON.parse(process.argv[2]) as Subject;
 const workspace = workspaceAt();
-const run = findRunFolder(workspace.runs, runId);
-const { experiment, modelCommit } = readRunRecord(run);
+const run = 'run' in subject ? findRunFolder(workspace.runs, subject.run) : undefined;
+const { experiment, modelCommit } = run
+  ? readRunRecord(run)
+  : { modelCommit: null, ...(subject as { experiment: Experiment }) };
+const [otherModel, plan] = 'run' in subject ? [subject.model, CPU_PLAN] : [undefined, subject.plan];
+takeDevice(plan);
 // Greedy decoding lets every contender write the same tokens. The critic's first fit is not what is timed.
 experiment.agent.temperature = 0;
 Object.assign(experiment.critic, { fitSegments: 2, fitUpdates: 1 });
 
 const silent = (): undefined => undefined;
-const adapterFolder = (name: string): string => `${run.adapters}/${name}`;
+const adapterFolder = (name: string): string => `${run?.adapters}/${name}`;
 const journal = { progress: silent, metric: silent, rollout: silent, stopRequested: silent, adapterFolder };
 const model = otherModel ? { model: otherModel, commit: null } : { model: experiment.model, commit: modelCommit };
 const folder = await prepareModel({ ...model, workspace });
 const benchmark = await loadBenchmark(experiment.benchmark, { dataFolder: workspace.benchmarks });
-const job = { experiment, benchmark, model: { folder, stamp: '' }, journal: journal as unknown as Journal };
+const job = { experiment, benchmark, model: { folder, stamp: '', plan }, journal: journal as unknown as Journal };
 
 function lazily<Value>(create: () => Value): () => Value {
   let made: { value: Value } | undefined;
@@ -76,20 +82,13 @@ const offline = lazily(async () => ({
 const warmupFolder = (role: Role): string => adapterFolder(adapterName(experiment, role, 'warmup', 'last'));
 
 const JOBS = {
-  describe: () => ({ folder, experiment, executor: warmupFolder('executor') }),
+  describe: () => ({ folder, experiment, executor: warmupFolder('executor'), eos: bench().tokenizer.eos }),
 
-  /** Floating-point operations a second, in the runtime's best of several large products. */
+  /** Floating-point operations a second, in the best of several trials of the runtime's products. */
   async peak() {
-    const size = 1024;
-    const product = compile(() => ({ y: total(linear(input('x', [size, size]), input('w', [size, size]))) }), Infinity);
-    const matrix = new Float32Array(size * size).map(Math.random);
-    let best = Infinity;
-    for (let trial = 0; trial < 20; trial++) {
-      const started = performance.now();
-      await product({ x: matrix, w: matrix }, {});
-      best = Math.min(best, performance.now() - started);
-    }
-    return (2000 * size ** 3) / best;
+    let best = 0;
+    for (let trial = 0; trial < 5; trial++) best = Math.max(best, await productSpeed(plan.device.provider));
+    return best;
   },
 
   /** The operations that the frozen weights need in a forward pass over turns, with each distinct prefix counted once. */
@@ -163,6 +162,34 @@ const JOBS = {
       label,
       progress: { ...label, activity: '' },
     });
+    return episodes;
+  },
+
+  /** Makes the calls of the expert's first episodes, each as long as the expert's: random weights cannot play. */
+  async replay(count: number): Promise<Call[][]> {
+    const { contexts, decoder, backbone } = bench();
+    const [planner, executor] = [0, 1].map(() => new Float32Array(backbone.layout.size));
+    const episodes: Call[][] = [];
+    const jobs = (await corpus()).demonstrations.slice(0, count).map((episode): Job => {
+      const calls = episodes[episodes.push([]) - 1];
+      const plans = contexts.plannerTurns(episode);
+      const turns = episode.segments.flatMap((segment, index) => [
+        { adapter: planner, ...plans[index] },
+        ...contexts.executorTurns(segment).map((turn) => ({ adapter: executor, ...turn })),
+      ]);
+      return async (generate) => {
+        for (const { adapter, prompt, output } of turns) {
+          const { tokens } = await generate(adapter, {
+            prompt,
+            maxTokens: output.length,
+            sampling: experiment.agent,
+            seed: 0,
+          });
+          calls.push({ prompt, output: tokens });
+        }
+      };
+    });
+    await runInLockstep(decoder, jobs, CONCURRENT_EPISODES, CONCURRENT_EPISODES / 4);
     return episodes;
   },
 

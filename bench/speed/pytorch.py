@@ -1,4 +1,4 @@
-"""transformers with PEFT as a contender. Usage: pytorch.py <model folder>"""
+"""transformers with PEFT as a contender. Usage: pytorch.py <model folder> <end token> cpu|gpu"""
 
 import functools
 import json
@@ -14,16 +14,22 @@ from torch.nn.utils.rnn import pad_sequence
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
-FOLDER = sys.argv[1]
-EOS = transformers.AutoTokenizer.from_pretrained(FOLDER).eos_token_id
+FOLDER, EOS, ON_GPU = sys.argv[1], int(sys.argv[2]), sys.argv[3] == "gpu"
+DEVICE = (ON_GPU and torch.accelerator.current_accelerator(check_available=True)) or torch.device("cpu")
+torch.set_default_device(DEVICE)
 model = optimizer = critic = critic_optimizer = settings = None
 
 
 def backbone(dtype=torch.float32):
-    return transformers.AutoModelForCausalLM.from_pretrained(FOLDER, dtype=dtype, attn_implementation="sdpa")
+    return transformers.AutoModelForCausalLM.from_pretrained(FOLDER, dtype=dtype, attn_implementation="sdpa").to(DEVICE)
 
 
 def faster_dtype():
+    if DEVICE.type != "cpu":
+        return "bfloat16"
+    if ON_GPU:
+        print("This PyTorch sees no GPU, and runs on the CPU: the ratios say nothing of the GPU.", file=sys.stderr)
+
     def seconds(dtype):
         x, w = torch.randn(256, 512, dtype=dtype), torch.randn(1024, 512, dtype=dtype)
         F.linear(x, w)
@@ -149,6 +155,8 @@ for line in sys.stdin:
     job, *parameters = json.loads(line)
     started = time.perf_counter()
     result = globals()[job](*parameters)
+    if DEVICE.type != "cpu":
+        torch.accelerator.synchronize()
     seconds = time.perf_counter() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(json.dumps({"result": result, "seconds": seconds, "peakBytes": peak}), flush=True)

@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import envPaths from 'env-paths';
+import type { Plan } from '../../src/contract/compute.ts';
 import { InputError } from '../../src/contract/errors.ts';
 import type { Experiment } from '../../src/contract/experiment.ts';
 import { findRuns } from '../../src/main/grids.ts';
@@ -15,7 +16,7 @@ const LLAMA_FLAGS =
   '--flash-attn on --no-kv-unified --cache-ram 0 --poll 0 ' +
   '--spec-type ngram-simple --spec-ngram-simple-size-n 3 --spec-ngram-simple-size-m 6';
 
-interface Options {
+export interface Options {
   run?: string;
   model?: string;
   works: string[];
@@ -30,14 +31,18 @@ interface Options {
   json?: boolean;
 }
 
+/** What the lab's contender works on: a finished run, perhaps with another model, or an experiment that has not run. */
+export type Subject = { run: string; model?: string } | { experiment: Experiment; plan: Plan };
+
 export interface Setting extends Options {
   /** The model's. */
   folder: string;
   experiment: Experiment;
   /** The PEFT folder of the warm-up's executor. */
   executor: string;
+  eos: number;
   python: string;
-  /** The faster of PyTorch's types on this machine. */
+  /** The faster of PyTorch's types on this processor, or bfloat16 on a GPU. */
   dtype: string;
   /** The machine's floating-point operations a second. */
   peak: number;
@@ -50,25 +55,29 @@ function count(text: string): number {
   throw new InvalidArgumentError('It must be a whole number above 0.');
 }
 
-export function readOptions(works: string[]): Options {
-  const words = (text: string): string[] => text.split(/[ ,]+/);
-  return new Command('npm run bench --')
-    .option('--run <id>', 'the run that gives the settings, the data and the trained agent (default: the newest)')
-    .option('--model <id>', 'another model, for the works that need no trained agent')
-    .option('--works <names>', 'what to measure', words, works)
+export function commonOptions(name: string): Command {
+  return new Command(name)
     .option('--threads <count>', 'threads of every contender', count, availableParallelism())
     .option('--repeats <count>', 'measurements, of which the median is taken', count, 3)
     .option('--batches <count>', 'updates in a measurement of training', count, 4)
-    .option('--batch-size <count>', 'rows in an SFT update (default: 8 segments, or 4 episodes)', count)
     .option('--episodes <count>', 'episodes in a measurement of rollouts', count, 100)
     .option('--calls <count>', 'calls of those episodes that transformers makes, standing for all', count, 60)
+    .option('--json', 'print a list of {work, peer, ratio, target}');
+}
+
+export function readOptions(works: string[]): Options {
+  const words = (text: string): string[] => text.split(/[ ,]+/);
+  return commonOptions('npm run bench --')
+    .option('--run <id>', 'the run that gives the settings, the data and the trained agent (default: the newest)')
+    .option('--model <id>', 'another model, for the works that need no trained agent')
+    .option('--works <names>', 'what to measure', words, works)
+    .option('--batch-size <count>', 'rows in an SFT update (default: 8 segments, or 4 episodes)', count)
     .option(
       '--peers <folder>',
       'where the peers are installed',
       join(envPaths('multi2', { suffix: '' }).cache, 'peers'),
     )
     .option('--llama-flags <flags>', "llama-server's tuning", (text) => text.split(' '), LLAMA_FLAGS.split(' '))
-    .option('--json', 'print a list of {work, peer, ratio, target}')
     .parse()
     .opts<Options>();
 }
@@ -79,21 +88,32 @@ function newestRun(): string {
   return run.folder.id;
 }
 
-export async function prepare(options: Options): Promise<Setting> {
-  const { run = newestRun(), model, threads, peers } = options;
-  const here = (file: string): string => join(import.meta.dirname, file);
+const here = (file: string): string => join(import.meta.dirname, file);
+
+export async function contenders(
+  options: Options,
+  subject: Subject,
+  python: string,
+  place: 'cpu' | 'gpu',
+): Promise<Setting> {
+  const { threads } = options;
   const ours = (): Contender =>
-    startContender(process.execPath, [...process.execArgv, here('ours.ts'), run, model ?? ''], threads);
+    startContender(process.execPath, [...process.execArgv, here('ours.ts'), JSON.stringify(subject)], threads);
   const lab = ours();
-  const { result: facts } = await lab.ask<Pick<Setting, 'folder' | 'experiment' | 'executor'>>('describe');
+  const { result: facts } = await lab.ask<Pick<Setting, 'folder' | 'experiment' | 'executor' | 'eos'>>('describe');
   const { result: peak } = await lab.ask<number>('peak');
   await lab.close();
 
-  execFileSync('bash', [here('install.sh'), peers], { stdio: ['ignore', 2, 2] });
-  const python = join(peers, 'python', 'bin', 'python');
-  const torch = (): Contender => startContender(python, [here('pytorch.py'), facts.folder], threads);
+  const torch = (): Contender =>
+    startContender(python, [here('pytorch.py'), facts.folder, String(facts.eos), place], threads);
   const peer = torch();
   const { result: dtype } = await peer.ask<string>('faster_dtype');
   await peer.close();
   return { ...options, ...facts, python, dtype, peak, ours, torch };
+}
+
+export function prepare(options: Options): Promise<Setting> {
+  const { run = newestRun(), model, peers } = options;
+  execFileSync('bash', [here('install.sh'), peers], { stdio: ['ignore', 2, 2] });
+  return contenders(options, { run, model }, join(peers, 'python', 'bin', 'python'), 'cpu');
 }

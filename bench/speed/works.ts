@@ -107,13 +107,17 @@ function raceImitation(setting: Setting, work: string, batches: Row[][], rivals:
 }
 
 /** A sample of an epoch: batches from all over its order by length, and the same rows shuffled. */
+async function sampleOf(setting: Setting, role: Role): Promise<Record<'sorted' | 'shuffled', Row[][]>> {
+  const { batchSize = BATCH_SIZES[role] } = setting;
+  const rows = (await rowsOf(setting, role)).sort((a, b) => tokensOf(a).length - tokensOf(b).length);
+  const sorted = evenly(groupsOf(rows, batchSize), setting.batches);
+  return { sorted, shuffled: groupsOf(new Random('bench').shuffled(sorted.flat()), batchSize) };
+}
+
 const imitation =
   (role: Role): Work =>
   async (setting) => {
-    const { dtype, batchSize = BATCH_SIZES[role] } = setting;
-    const rows = (await rowsOf(setting, role)).sort((a, b) => tokensOf(a).length - tokensOf(b).length);
-    const sorted = evenly(groupsOf(rows, batchSize), setting.batches);
-    const shuffled = groupsOf(new Random('bench').shuffled(sorted.flat()), batchSize);
+    const [{ dtype }, { sorted, shuffled }] = [setting, await sampleOf(setting, role)];
     return raceImitation(setting, `SFT, ${role}`, shuffled, [
       { peer: `PyTorch ${dtype}, sorted`, job: 'imitate', dtype, batches: sorted, target: 2 },
       {
@@ -123,6 +127,15 @@ const imitation =
         batches: shuffled,
         target: 3,
       },
+    ]);
+  };
+
+export const paperImitation =
+  (role: Role): Work =>
+  async (setting) => {
+    const [{ dtype }, { shuffled }] = [setting, await sampleOf(setting, role)];
+    return raceImitation(setting, `SFT, ${role}`, shuffled, [
+      { peer: `PyTorch ${dtype}, random order`, job: 'imitate_as_paper', dtype, batches: shuffled, target: 2 },
     ]);
   };
 
@@ -221,6 +234,12 @@ const rollouts: Work = async (setting) => {
     { work, target: 2, ...own, ...(await againstLlama(setting, episodes)) },
     { work, target: 10, ...own, ...(await againstTransformers(setting, episodes.flat())) },
   ];
+};
+
+export const replay: Work = async (setting) => {
+  const { episodes, ...own } = await generateFirst<Call[][]>(setting, ['replay', setting.episodes], (calls) => calls);
+  const work = `The calls of ${episodes.length} episodes`;
+  return [{ work, target: 10, ...own, ...(await againstTransformers(setting, episodes.flat())) }];
 };
 
 /** The bare backbone continues prompts that share nothing. */
