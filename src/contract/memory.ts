@@ -132,11 +132,16 @@ function bestPlan(workload: Workload, shape: ModelShape, device: Device, hostByt
   return { ...plan, fits: fits(plan, longest()) };
 }
 
-/** At the run's likely peak. */
+/** At the run's likely peak: as it trains and validates, or as it evaluates, with a full cache and no trainer. */
 export function expectedMemory(experiment: Experiment, shape: ModelShape, plan: Plan): Memory {
-  const { agent, benchmark, lora } = experiment;
+  const { agent, benchmark, lora, evaluation } = experiment;
   const context = Math.min(agent.contextTokens, shape.window, LIKELY_TOKENS[benchmark.name] ?? Infinity);
-  return memoryOf(shape, lora, plan, loadOf(experiment, Math.max(context, plan.passTokens)));
+  const cachedTokens = Math.min(EPISODES_AT_ONCE, evaluation.validationTasks) * context;
+  const [training, evaluating] = [
+    { ...loadOf(experiment, Math.max(context, plan.passTokens)), cachedTokens },
+    loadOf(experiment, 0),
+  ].map((load) => memoryOf(shape, lora, plan, load));
+  return { host: Math.max(training.host, evaluating.host), device: Math.max(training.device, evaluating.device) };
 }
 
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;

@@ -53,7 +53,7 @@ export class Library {
       return summary;
     });
     const stale = kept.length !== stored.size || kept.some((entry) => stored.get(entry.summary.id) !== entry);
-    if (stale || this.store.isDamaged()) {
+    if (stale || this.store.damaged) {
       await this.store.changeIfFree((data) => (data.runs = kept));
     }
     return summaries.sort((a, b) => b.createdAt.localeCompare(a.createdAt));

@@ -20,6 +20,8 @@ export function damagedFiles(home: string): string[] {
 export class Store<Data extends { version: number }> {
   private readonly db: Low<Data>;
   private warned = false;
+  /** As the latest `read` found it. */
+  damaged = false;
 
   /** `fresh` gives what stands for a file that is missing, or is damaged and has no backup. */
   constructor(
@@ -29,25 +31,21 @@ export class Store<Data extends { version: number }> {
   ) {
     const write = async (data: Data): Promise<void> => {
       // It may be someone's edit, so a damaged file is kept for its owner to salvage.
-      if (this.isDamaged()) copyFileSync(path, this.beside(`damaged-${Date.now()}`));
+      if (this.damaged) copyFileSync(path, this.beside(`damaged-${Date.now()}`));
       for (const file of [path, this.beside('backup')]) writeAtomically(file, JSON.stringify(data));
     };
     this.db = new Low({ read: () => Promise.resolve(this.read()), write }, fresh());
   }
 
   read(): Data {
-    if (!existsSync(this.path)) return this.fresh();
-    const stored = this.stored();
+    const stored = existsSync(this.path) ? this.stored() : this.fresh();
+    this.damaged = !stored;
     if (stored) return stored;
     const backup = this.stored(this.beside('backup'));
     const remedy = backup ? 'goes on from its backup' : 'starts it afresh';
     if (!this.warned) console.error(`${this.path} is damaged, so the lab ${remedy} and keeps the damaged file.`);
     this.warned = true;
     return backup ?? this.fresh();
-  }
-
-  isDamaged(): boolean {
-    return existsSync(this.path) && !this.stored();
   }
 
   /** lowdb allows one writer, so this waits for any other. */

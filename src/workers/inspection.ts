@@ -13,7 +13,7 @@ import { plannerSegment, rewardSegments, type RewardedSegment } from '../methods
 import type { RunFolder } from '../runs/folder.ts';
 import { listWork, workStatePath } from '../runs/shared-work.ts';
 import type { Workspace } from '../runs/workspace.ts';
-import { latest } from './latest.ts';
+import { latest } from '../io/latest.ts';
 import { locateModel } from './prepare-model.ts';
 
 const CRITIC = "executor's critic";

@@ -6,7 +6,7 @@ import { Workbench } from '../methods/workbench.ts';
 import { readRunRecord, type RunFolder } from '../runs/folder.ts';
 import { join } from 'node:path';
 import type { Workspace } from '../runs/workspace.ts';
-import { latest } from './latest.ts';
+import { latest } from '../io/latest.ts';
 import { planToRead } from './plans.ts';
 import { fetchModel, locateModel } from './prepare-model.ts';
 

@@ -12,7 +12,7 @@ import { parseSubgoal, type Contexts } from '../methods/context.ts';
 import { Play } from '../methods/play.ts';
 import type { GameOrder } from '../runs/runner-api.ts';
 import type { Workspace } from '../runs/workspace.ts';
-import { latest } from './latest.ts';
+import { latest } from '../io/latest.ts';
 import { benchOf } from './loaded.ts';
 
 interface Voice {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { splitSchema } from '../benchmark.ts';
 import { agentStageSchema, stageSchema, type Stage } from '../experiment.ts';
 import type { MetricName } from '../journal.ts';
-import type { EpisodeSummary, QueuedJob, Run, RunEpisode, RunSummary } from '../run.ts';
+import type { EpisodeSummary, QueuedJob, Result, Run, RunEpisode, RunSummary } from '../run.ts';
 import { filePath, nothing, position, word, type Arguments } from './arguments.ts';
 
 const episodeFilterSchema = z.strictObject({
@@ -58,8 +58,8 @@ export interface RunsApi {
   /** Asks the run to stop at a checkpoint, and does not wait for that. */
   stopRun(id: string): Promise<Run>;
   resumeRun(id: string): Promise<Run>;
-  /** Queues an evaluation of a finished run. */
-  evaluateRun(id: string, choice: EvaluationChoice): Promise<void>;
+  /** Queues an evaluation of a finished run, and names the rows that it will give. */
+  evaluateRun(id: string, choice: EvaluationChoice): Promise<Pick<Result, 'stage' | 'checkpoint' | 'split'>[]>;
   tagRun(id: string, tags: string[]): Promise<void>;
   /** Those at work, then those that wait. */
   queue(): Promise<QueuedJob[]>;

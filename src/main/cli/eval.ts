@@ -2,7 +2,6 @@ import type { EvaluationChoice } from '../../contract/api/runs.ts';
 import type { Result } from '../../contract/run.ts';
 import { attemptStatus } from '../../runs/attempts.ts';
 import { findRunFolder } from '../../runs/folder.ts';
-import { evaluationRequestOf } from '../evaluations.ts';
 import { openLab } from '../lab.ts';
 import type { CliContext } from './context.ts';
 import { describeRun } from './describe.ts';
@@ -16,8 +15,7 @@ export interface EvalOptions extends EvaluationChoice {
 export async function evaluate(context: CliContext, prefix: string, options: EvalOptions): Promise<void> {
   const lab = await openLab({ now: options.now });
   const { id, experiment } = await lab.getRun(prefix);
-  const request = await evaluationRequestOf(options, experiment);
-  await lab.evaluateRun(id, options);
+  const asked = await lab.evaluateRun(id, options);
   const run = await attend(context, lab, id, `Evaluating run ${id} (${experiment.name}).`);
 
   const status = attemptStatus(findRunFolder(context.workspace.runs, id));
@@ -26,7 +24,7 @@ export async function evaluate(context: CliContext, prefix: string, options: Eva
     return context.print({ ...run, ...status, results: [] }, `The evaluation did not finish: it is ${status.state}.`);
   }
   const isNew = ({ stage, checkpoint, split }: Result): boolean =>
-    stage === request.stage && checkpoint === request.checkpoint && request.sets.some((set) => set.split === split);
+    asked.some((row) => row.stage === stage && row.checkpoint === checkpoint && row.split === split);
   const shown = { ...run, results: run.results.filter(isNew), oracles: run.oracles.filter(isNew) };
   context.print(shown, describeRun(shown));
 }

@@ -1,23 +1,16 @@
 import { basename } from 'node:path';
 import type { DatasetsApi } from '../../contract/api/datasets.ts';
+import type { Dataset } from '../../contract/dataset.ts';
 import { DatasetBrowser } from '../../datasets/browser.ts';
 import { listDatasets, readDataset } from '../../datasets/store.ts';
+import { latest } from '../../io/latest.ts';
 import { resolveExperiment } from '../settings.ts';
 import type { Parts, Service } from './service.ts';
 import { discardUpload, isUpload } from './transfers.ts';
 
 export function datasetsService({ workspace, chores, consultants }: Parts): Service<DatasetsApi> {
-  let open: { key: string; browser: Promise<DatasetBrowser> } | undefined;
-
-  async function browse(name: string): Promise<DatasetBrowser> {
-    const dataset = await readDataset(workspace.datasets, name);
-    const key = `${name} ${dataset.createdAt}`;
-    if (open?.key !== key) open = { key, browser: DatasetBrowser.open(workspace.datasets, dataset) };
-    return open.browser.catch((error: unknown) => {
-      open = undefined;
-      throw error;
-    });
-  }
+  const open = latest((dataset: Dataset) => DatasetBrowser.open(workspace.datasets, dataset));
+  const browse = async (name: string): Promise<DatasetBrowser> => open(await readDataset(workspace.datasets, name));
 
   return {
     listDatasets: () => listDatasets(workspace.datasets),

@@ -69,6 +69,7 @@ export function runsService({
         );
       }
       await dispatcher.resume(reader.folder, request);
+      return request.sets.map(({ split }) => ({ stage: request.stage, checkpoint: request.checkpoint, split }));
     },
   };
 }

@@ -17,7 +17,7 @@
   let file = $state('');
   let limit = $state<number | null>(null);
 
-  const evaluate = (lab: LabApi): Promise<void> =>
+  const evaluate = (lab: LabApi): Promise<unknown> =>
     lab.evaluateRun(run.id, {
       stage,
       checkpoint,
