@@ -87,7 +87,7 @@ const JOBS = {
   /** Floating-point operations a second, in the best of several trials of the runtime's products. */
   async peak() {
     let best = 0;
-    for (let trial = 0; trial < 5; trial++) best = Math.max(best, await productSpeed(plan.device.provider));
+    for (let trial = 0; trial < 5; trial++) best = Math.max(best, await productSpeed(plan.device.provider, 0.15));
     return best;
   },
 

@@ -44,8 +44,8 @@ export async function checkNumbers(folder: string, plan: Plan): Promise<void> {
   }
 }
 
-/** Operations a second in matrix products, whose size grows until they take a while. */
-export async function productSpeed(provider: Provider): Promise<number> {
+/** Operations a second in matrix products, whose size grows until they take `leastSeconds`. */
+export async function productSpeed(provider: Provider, leastSeconds = 0.03): Promise<number> {
   const PRODUCTS = 8;
   const matrix = input('matrix', ['size', 'size']);
   const power = Array.from({ length: PRODUCTS }).reduce<Tensor>((x) => linear(x, matrix), matrix);
@@ -57,6 +57,6 @@ export async function productSpeed(provider: Provider): Promise<number> {
     const started = performance.now();
     await run();
     const seconds = (performance.now() - started) / 1000;
-    if (seconds > 0.03 || size >= 2048) return (2 * PRODUCTS * size ** 3) / seconds;
+    if (seconds > leastSeconds || size >= 4096) return (2 * PRODUCTS * size ** 3) / seconds;
   }
 }

@@ -10,7 +10,7 @@ import { CAN_HAVE_CUDA, hasCudaProvider, nvidiaGpus } from '../../src/io/cuda.ts
 import { jsonLines, multi2 } from '../cli/support.ts';
 import { GPU, scratchFolder as lastingFolder } from '../engine/helpers.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { TINY } from '../support/tiny.ts';
+import { moodyEnvironment, TINY } from '../support/tiny.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -133,6 +133,8 @@ test.runIf(GPU)(
   `all four stages run on ${GPU}, and the run records it`,
   async () => {
     const sizes = [
+      `benchmark=${JSON.stringify(moodyEnvironment().benchmark)}`,
+      'warmup.batchSize=1',
       'lora.targets=[v_proj]',
       'agent.maxPlannerTokens=2',
       'agent.maxExecutorTokens=2',
