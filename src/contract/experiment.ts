@@ -121,7 +121,7 @@ const critic = z.strictObject({
   targetRate: share(0.2, 'Share of the way that the target heads move at each step. Paper: 0.2'),
   learningRate: positive(1e-5, 'Rate during both RL stages. Paper: 1e-5'),
   fitSegments: count(300, 'Segments whose warm-up features the critic is first fitted on'),
-  fitUpdates: count(1500, 'Updates of that first fit', 0),
+  fitUpdates: count(300, 'Updates of that first fit. Many more learn its segments by heart', 0),
   fitLearningRate: positive(1e-3, 'Rate of that first fit'),
 });
 

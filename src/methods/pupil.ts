@@ -12,7 +12,7 @@ import { areaUnderCurve, mean } from './numbers.ts';
 import { advantageWeight, type Judged } from './objectives.ts';
 import type { RewardedSegment } from './rewards.ts';
 import { digest } from './session.ts';
-import { readTransitions } from './transitions.ts';
+import { readTransitions, readWithEarlyEnds } from './transitions.ts';
 import type { Workbench } from './workbench.ts';
 
 const FIT_BATCH = 64;
@@ -70,7 +70,7 @@ export class Pupil {
       await checkpoints.repeat(`${scope}: features`, reads, async (read) => {
         journal.progress({ stage: 'offline', activity: `Reading features for the ${scope}`, done: read, total: reads });
         const part = rows.slice(read * ROWS_PER_READ, (read + 1) * ROWS_PER_READ);
-        transitions.push(...(await readTransitions(bench, adapter, part)));
+        transitions.push(...(await readWithEarlyEnds(bench, adapter, part)));
       });
       checkpoints.keep('run', scope, () =>
         this.critic.initialState(transitions, new Random(experiment.seed, 'critic')),
