@@ -10,9 +10,9 @@ import { areaUnderCurve } from '../../src/methods/numbers.ts';
 import { advantageWeight, imitationLoss, offlineLoss, onlineLoss } from '../../src/methods/objectives.ts';
 import { rewardSegments } from '../../src/methods/rewards.ts';
 import { imitateDemonstrations } from '../../src/methods/sft.ts';
-import { readTransitions } from '../../src/methods/transitions.ts';
+import { readTransitions, readWithEarlyEnds } from '../../src/methods/transitions.ts';
 import { Workbench } from '../../src/methods/workbench.ts';
-import { scratchFolder } from '../engine/helpers.ts';
+import { relativeError, scratchFolder } from '../engine/helpers.ts';
 import { toyJob } from './toy.ts';
 
 const scratch = scratchFolder();
@@ -115,6 +115,25 @@ describe('the critic', () => {
     expect(other.action).not.toEqual(first.action);
     expect([first.next, second.next, other.next]).toEqual([second.observation, undefined, undefined]);
     expect([first.reward, second.reward, other.reward]).toEqual([0, 1, 1]);
+  });
+
+  it('is also shown each sound step before the last with True, which ends the segment and earns nothing', async () => {
+    const bench = workbench();
+    const adapter = new Float32Array(bench.backbone.layout.size);
+    const slip = step({ valid: false, mistake: true });
+    const segments = rewardSegments(episode(segment([step(), slip, step(), last], true)), defaults.reward);
+    const all = await readWithEarlyEnds(bench, adapter, segments);
+    expect(all.map(({ reward, next }) => [reward, next === undefined])).toEqual([
+      ...[0, -1, 0].map((reward) => [reward, false]),
+      ...[1, 0, 0].map((reward) => [reward, true]),
+    ]);
+    expect([all[4].observation, all[5].observation]).toEqual([all[0].observation, all[2].observation]);
+    const [handedBack] = await readTransitions(
+      bench,
+      adapter,
+      rewardSegments(episode(segment([last])), defaults.reward),
+    );
+    expect(relativeError(all[4].action, handedBack.action)).toBeLessThan(1e-5);
   });
 
   it.each([0.7, 0.9])(
