@@ -8,7 +8,7 @@ import { withBenchmark } from '../../src/benchmarks/index.ts';
 import { describeDevice, PRECISIONS, type Device, type Precision } from '../../src/contract/compute.ts';
 import { InputError } from '../../src/contract/errors.ts';
 import { deviceSchema, type Experiment } from '../../src/contract/experiment.ts';
-import { planFor } from '../../src/contract/memory.ts';
+import { planFor } from '../../src/contract/plan.ts';
 import { loadDemonstrations } from '../../src/datasets/demonstrations.ts';
 import { parseBackboneConfig } from '../../src/engine/config.ts';
 import { writeTokenizer } from '../../src/engine/tiny-model.ts';

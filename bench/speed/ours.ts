@@ -2,7 +2,7 @@
 // tokens that the peers get.
 import { createInterface } from 'node:readline';
 import { loadBenchmark } from '../../src/benchmarks/index.ts';
-import { CPU_PLAN } from '../../src/contract/compute.ts';
+import { CONCURRENT_EPISODES, CPU_PLAN } from '../../src/contract/compute.ts';
 import type { Experiment, Role } from '../../src/contract/experiment.ts';
 import type { Journal } from '../../src/contract/journal.ts';
 import { Random } from '../../src/contract/random.ts';
@@ -23,7 +23,7 @@ import { sum } from '../../src/methods/numbers.ts';
 import { imitationLoss } from '../../src/methods/objectives.ts';
 import { updateOffline } from '../../src/methods/offline.ts';
 import { Reinforcement } from '../../src/methods/reinforcement.ts';
-import { CONCURRENT_EPISODES, rollOut, type Player } from '../../src/methods/rollouts.ts';
+import { rollOut, type Player } from '../../src/methods/rollouts.ts';
 import { Validation } from '../../src/methods/validation.ts';
 import { Workbench } from '../../src/methods/workbench.ts';
 import { findRunFolder, readRunRecord } from '../../src/runs/folder.ts';

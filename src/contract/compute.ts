@@ -52,6 +52,8 @@ export const CPU_PLAN: Plan = {
   cacheBytes: 1.5 * 2 ** 30,
 };
 
+export const CONCURRENT_EPISODES = 32;
+
 export interface ModelShape {
   vocabulary: number;
   width: number;

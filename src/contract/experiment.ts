@@ -205,7 +205,9 @@ export const experimentSchema = z.strictObject({
     .min(1)
     .default('HuggingFaceTB/SmolLM2-135M-Instruct')
     .describe('A Hugging Face model id, a folder, or `tiny` for a small random model'),
-  device: deviceSchema.default('auto').describe('Where the model runs. `auto` takes the best that passes a check'),
+  device: deviceSchema
+    .default('auto')
+    .describe('Where the model runs: by default, on the best device that passes a check'),
   precision: z
     .enum(PRECISIONS)
     .default('float32')

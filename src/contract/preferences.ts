@@ -11,7 +11,7 @@ const scheduler = z.strictObject({
     .positive()
     .optional()
     .describe("Memory that all runs together may use. Left out: nine tenths of the machine's"),
-  gpuGigabytes: z
+  gpuMemoryGigabytes: z
     .number()
     .positive()
     .optional()

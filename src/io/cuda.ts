@@ -15,10 +15,15 @@ export interface NvidiaGpu {
   memoryBytes: number | null;
 }
 
+/** Empty for a command that is missing or fails. */
+async function outputOf(command: string, args: string[]): Promise<string> {
+  return (await promisify(execFile)(command, args, { timeout: 30_000 }).catch(() => ({ stdout: '' }))).stdout;
+}
+
 /** Those that CUDA_VISIBLE_DEVICES allows, in its order. None without a working driver. */
 export async function nvidiaGpus(): Promise<NvidiaGpu[]> {
   const query = ['--query-gpu=index,uuid,memory.total,name', '--format=csv,noheader,nounits'];
-  const { stdout } = await promisify(execFile)('nvidia-smi', query, { timeout: 30_000 }).catch(() => ({ stdout: '' }));
+  const stdout = await outputOf('nvidia-smi', query);
   const gpus = [...stdout.matchAll(/^(\d+), (GPU-[\w-]+), ([^,]+), (.+)$/gm)].map(
     ([, index, uuid, mebibytes, name]) => ({
       index,
@@ -34,8 +39,13 @@ export async function nvidiaGpus(): Promise<NvidiaGpu[]> {
 
 const runtimeFolder = (): string => dirname(createRequire(import.meta.url).resolve('onnxruntime-node/package.json'));
 
-export function hasCudaProvider(): boolean {
-  return existsSync(join(runtimeFolder(), 'bin/napi-v6/linux/x64/libonnxruntime_providers_cuda.so'));
+const providerPath = (): string => join(runtimeFolder(), 'bin/napi-v6/linux/x64/libonnxruntime_providers_cuda.so');
+
+export const hasCudaProvider = (): boolean => existsSync(providerPath());
+
+/** The libraries that the provider needs and the loader does not find, which the runtime's own error leaves unnamed. */
+export async function missingCudaLibraries(): Promise<string[]> {
+  return [...(await outputOf('ldd', [providerPath()])).matchAll(/(\S+) => not found/g)].map(([, name]) => name);
 }
 
 /** Runs onnxruntime's own installer with `node`. It fetches about 280 MB from NuGet into the runtime's folder. */

@@ -2,7 +2,8 @@
 import { CPU, type Device } from '../contract/compute.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
-import { expectedMemory, planFor, type Memory } from '../contract/memory.ts';
+import type { Memory } from '../contract/memory.ts';
+import { expectedMemory, planFor } from '../contract/plan.ts';
 import type { Preferences } from '../contract/preferences.ts';
 import type { ModelFacts } from '../runs/runner-api.ts';
 import { capacityOf } from './scheduler/admission.ts';
@@ -22,7 +23,7 @@ export function placeHere(
   const { memoryBytes } = capacityOf(scheduler);
   const refusals: unknown[] = [];
   const plans = devices.flatMap((found) => {
-    const given = found.provider !== 'cpu' && scheduler.gpuGigabytes;
+    const given = found.provider !== 'cpu' && scheduler.gpuMemoryGigabytes;
     try {
       return planFor(experiment, shape, given ? { ...found, memoryBytes: 1e9 * given } : found, memoryBytes);
     } catch (error) {

@@ -1,4 +1,5 @@
 import type { Environment, Task } from '../contract/benchmark.ts';
+import { CONCURRENT_EPISODES } from '../contract/compute.ts';
 import type { Episode, Rollout, Step } from '../contract/episode.ts';
 import { EnvironmentFault } from '../contract/errors.ts';
 import type { Evaluation, Progress, RecordedRollout } from '../contract/journal.ts';
@@ -8,7 +9,6 @@ import { runInLockstep, type Generate } from '../engine/decoding/lockstep.ts';
 import { mean } from './numbers.ts';
 import { digest, type Session } from './session.ts';
 
-export const CONCURRENT_EPISODES = 32;
 const ATTEMPTS_AFTER_FAULTS = 3;
 
 /** What an agent gets for one task. */

@@ -10,7 +10,7 @@ import {
 } from '../contract/compute.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
-import { CAN_HAVE_CUDA, hasCudaProvider, nvidiaGpus, type NvidiaGpu } from '../io/cuda.ts';
+import { CAN_HAVE_CUDA, hasCudaProvider, missingCudaLibraries, nvidiaGpus, type NvidiaGpu } from '../io/cuda.ts';
 import { usable } from '../io/machine.ts';
 import { entryPath } from '../io/package.ts';
 import type { Survey } from '../runs/runner-api.ts';
@@ -24,15 +24,6 @@ const PROBE_MILLISECONDS = 300_000;
 const LEAST_GPU_WEIGHTS = 10e6;
 
 export type Verdict = { half: boolean } | { fault: string };
-
-/** What the runtime's own words come to. */
-const CAUSES: [RegExp, string][] = [
-  [
-    /(lib[\w.]+): cannot open shared object/,
-    '$1 is missing. Install that version of CUDA and cuDNN, or add its folder to LD_LIBRARY_PATH',
-  ],
-  [/adapter/i, 'no graphics driver offers Vulkan, Metal or Direct3D 12'],
-];
 
 /** Call it before the process's first session: CUDA reads these once. */
 export function takeDevice({ device, precision }: Pick<Plan, 'device' | 'precision'>): void {
@@ -54,8 +45,16 @@ function probe(device: Device, onlyIfFast: boolean): Promise<Verdict> {
 }
 
 function explained(fault: string): string {
-  const known = CAUSES.find(([pattern]) => pattern.test(fault));
-  return known ? known[0].exec(fault)![0].replace(...known) : fault.split('\n')[0];
+  return /adapter/i.test(fault) ? 'no graphics driver offers Vulkan, Metal or Direct3D 12' : fault.split('\n')[0];
+}
+
+async function cudaLack(gpus: readonly NvidiaGpu[]): Promise<string | undefined> {
+  if (!CAN_HAVE_CUDA) return 'it needs Linux on x64';
+  if (gpus.length === 0) return 'nvidia-smi shows no GPU that this process may use';
+  if (!hasCudaProvider()) return 'its provider is not installed. Run `multi2 doctor --install-cuda`';
+  const missing = await missingCudaLibraries();
+  if (missing.length === 0) return undefined;
+  return `it lacks ${missing.join(', ')}. Install that version of CUDA, or add its folder to LD_LIBRARY_PATH`;
 }
 
 function deviceOf(provider: GpuProvider, gpu?: NvidiaGpu): Device {
@@ -66,17 +65,8 @@ function deviceOf(provider: GpuProvider, gpu?: NvidiaGpu): Device {
 /** With `onlyIfFast`, a device that is no gain over the CPU counts as lacking. */
 export async function survey(provider: GpuProvider, onlyIfFast: boolean): Promise<Survey> {
   const gpus = await nvidiaGpus();
-  if (provider === 'cuda') {
-    if (!CAN_HAVE_CUDA) return { devices: [], faults: ['it needs Linux on x64'] };
-    if (gpus.length === 0) return { devices: [], faults: ['nvidia-smi shows no GPU that this process may use'] };
-    if (!hasCudaProvider()) {
-      return {
-        devices: [],
-        faults: ['its provider is not installed. Run `multi2 doctor --install-cuda`'],
-        installable: true,
-      };
-    }
-  }
+  const lack = provider === 'cuda' && (await cudaLack(gpus));
+  if (lack) return { devices: [], faults: [lack], installable: CAN_HAVE_CUDA && gpus.length > 0 && !hasCudaProvider() };
   // WebGPU offers one adapter, the strongest, and does not say which. Where there is an NVIDIA GPU it is taken for the first.
   const candidates = provider === 'cuda' ? gpus.map((gpu) => deviceOf(provider, gpu)) : [deviceOf(provider, gpus[0])];
   const verdicts = await Promise.all(candidates.map((device) => probe(device, onlyIfFast)));

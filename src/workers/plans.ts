@@ -1,6 +1,6 @@
 import type { Device, ModelShape, Plan, Precision } from '../contract/compute.ts';
 import { experimentSchema, type Experiment } from '../contract/experiment.ts';
-import { planFor } from '../contract/memory.ts';
+import { planFor } from '../contract/plan.ts';
 import { usable } from '../io/machine.ts';
 import type { Job } from '../runs/runner-api.ts';
 import { devicesFor, takeDevice } from './devices.ts';

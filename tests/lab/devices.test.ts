@@ -4,7 +4,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { SHAPES, writeRandomModel, type ShapeName } from '../../bench/random-model.ts';
 import { CPU, CPU_PLAN, type Device } from '../../src/contract/compute.ts';
 import { experimentSchema } from '../../src/contract/experiment.ts';
-import { planFor } from '../../src/contract/memory.ts';
+import { planFor } from '../../src/contract/plan.ts';
 import { parseBackboneConfig } from '../../src/engine/config.ts';
 import { CAN_HAVE_CUDA, hasCudaProvider, nvidiaGpus } from '../../src/io/cuda.ts';
 import { jsonLines, multi2 } from '../cli/support.ts';

@@ -42,10 +42,12 @@ function resultTable(results: Result[]): string {
 }
 
 export function describeRun(run: Run): string {
+  const device =
+    run.provenance && !run.experiment.endpoint.url ? ` on ${run.provenance.device} in ${run.experiment.precision}` : '';
   const lines = [
     `Run ${run.id} (${run.name}): ${run.state}`,
     `${methodTitle(run.experiment)} with ${run.model} on ${run.benchmark}, seed ${run.seed}`,
-    `${formatDuration(run.elapsedSeconds)}, ${formatGigabytes(run.peakMemoryBytes)} at most, in ${run.folder}`,
+    `${formatDuration(run.elapsedSeconds)}${device}, ${formatGigabytes(run.peakMemoryBytes)} at most, in ${run.folder}`,
   ];
   if (run.progress) {
     const { stage, activity, done, total } = run.progress;

@@ -18,7 +18,7 @@ const ENDPOINT_BYTES = 0.4e9;
 type Assessed = Pick<Order, 'device' | 'gpus' | 'memoryBytes' | 'leaves'> & { commit?: string | null };
 
 /** Asks about each model and device once, so that all the cells of a grid get one commit. */
-type Inquiry = Map<string, Promise<ModelFacts>>;
+type Inquiry = Map<string, ModelFacts>;
 
 export class Dispatcher {
   /** With `now`, what it starts skips the queue. */
@@ -92,12 +92,8 @@ export class Dispatcher {
     if (endpoint.url) return { device: endpoint.url, memoryBytes: ENDPOINT_BYTES, leaves };
     const choice = { model, device: leaves ? 'cpu' : experiment.device, commit: pinned } as const;
     const key = JSON.stringify(choice);
-    if (!inquiry.has(key))
-      inquiry.set(
-        key,
-        askRunner((runner) => runner.checkModel(choice, this.workspace)),
-      );
-    const facts = await inquiry.get(key)!;
+    const facts = inquiry.get(key) ?? (await askRunner((runner) => runner.checkModel(choice, this.workspace)));
+    inquiry.set(key, facts);
     const { devices, memory } = leaves
       ? placeOnCluster(experiment, facts)
       : placeHere(experiment, facts, readPreferences(this.workspace));

@@ -12,6 +12,7 @@ export const PATH_KINDS: Partial<Record<string, PathKind>> = {
 };
 
 const SPELLINGS: Partial<Record<string, string>> = {
+  gpu: 'GPU',
   lora: 'LoRA',
   grpo: 'GRPO',
   kl: 'KL',

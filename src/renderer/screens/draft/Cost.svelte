@@ -36,10 +36,10 @@
   <Facts
     facts={{
       Time: estimate ? timeOf(estimate) : '–',
-      Device: estimate?.places.join('; ') || '–',
       Memory: estimate ? formatBytes(estimate.memoryBytes) : '–',
       ...(estimate?.deviceMemoryBytes ? { 'GPU memory': formatBytes(estimate.deviceMemoryBytes) } : {}),
       Download: estimate ? (estimate.downloadBytes > 0 ? formatBytes(estimate.downloadBytes) : 'None') : '–',
+      Device: estimate?.places.join('; ') || '–',
     }}
   />
   {#if query.error !== undefined}

@@ -13,7 +13,7 @@ export const KNOWN_MODELS = [
   'meta-llama/Llama-3.1-8B-Instruct',
   'tiny',
 ];
-export const DEVICE_OPTIONS = Object.entries({ auto: 'The best there is', ...PROVIDER_NAMES, cpu: 'CPU' });
+export const DEVICE_OPTIONS = Object.entries({ auto: 'Automatic', ...PROVIDER_NAMES, cpu: 'CPU' });
 export const METHOD_OPTIONS = METHOD_NAMES.map((method) => [method, METHODS[method].title] as const);
 export const BENCHMARK_OPTIONS = BENCHMARK_NAMES.map((name) => [name, benchmarkTitle(name)] as const);
 export const SEED_OPTIONS = ['0', '1', '2', '3', '4'].map((seed) => [seed, seed] as const);
