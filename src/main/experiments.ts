@@ -30,9 +30,12 @@ function readFile(path: string): Source {
   }
 }
 
+/** The paper's come last, as they take a GPU or a cluster. */
 export function presetIds(): string[] {
   const files = readdirSync(packagePath('resources', 'presets'));
-  return files.flatMap((file) => /^(.+)\.yaml$/.exec(file)?.[1] ?? []).sort((a, b) => a.localeCompare(b));
+  const rank = (id: string): number => Number(id.startsWith('paper-'));
+  const ids = files.flatMap((file) => /^(.+)\.yaml$/.exec(file)?.[1] ?? []);
+  return ids.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
 }
 
 export function readPreset(id: string): Source {

@@ -52,6 +52,8 @@ function sessionOf(
         model_external_initializers_file_folder_path: weightsFolder,
         // Packing takes a copy of a weight for each use. Without it, the order of sums depends on the thread count.
         disable_prepacking: '0',
+        // CUDA's arena grows by doubling, so weights that went through it could take twice their size.
+        use_device_allocator_for_initializers: provider === 'cuda' ? '1' : '0',
         // Idle threads of one session must not spin while another session, or JavaScript, works.
         force_spinning_stop: '1',
         // Gradients of confident predictions underflow, and denormal arithmetic is many times slower.
