@@ -16,18 +16,24 @@ const SEVEN_B = {
   rms_norm_eps: 1e-5,
 };
 
+const QWEN = {
+  model_type: 'qwen2',
+  vocab_size: 151_936,
+  num_key_value_heads: 2,
+  max_position_embeddings: 32_768,
+  rope_theta: 1e6,
+  tie_word_embeddings: true,
+};
+
 export const SHAPES = {
+  /** For a GPU with little memory. */
+  'qwen-0.5b': { ...QWEN, hidden_size: 896, intermediate_size: 4864, num_hidden_layers: 24, num_attention_heads: 14 },
   'qwen-3b': {
-    model_type: 'qwen2',
-    vocab_size: 151_936,
+    ...QWEN,
     hidden_size: 2048,
     intermediate_size: 11_008,
     num_hidden_layers: 36,
     num_attention_heads: 16,
-    num_key_value_heads: 2,
-    max_position_embeddings: 32_768,
-    rope_theta: 1e6,
-    tie_word_embeddings: true,
   },
   'mistral-7b': {
     ...SEVEN_B,
