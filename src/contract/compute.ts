@@ -77,6 +77,11 @@ export function vocabularySlices({ vocabulary, width }: ModelShape, weights = SL
   return Array.from({ length: count }, (_, index) => [edge(index), edge(index + 1)]);
 }
 
+/** The numbers that the decoder caches for a token: each layer's keys and values, and the last hidden state. */
+export function entrySizeOf({ layers, keyValueHeads, headSize, width }: ModelShape): number {
+  return 2 * layers * keyValueHeads * headSize + width;
+}
+
 /** Each linear layer's [outputs, inputs]. */
 export function projectionShapes({
   width,

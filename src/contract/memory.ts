@@ -1,5 +1,12 @@
 // What the engine needs of memory under a plan. docs/devices.md says how close this comes.
-import { multipliedWeights, projectionShapes, vocabularySlices, type ModelShape, type Plan } from './compute.ts';
+import {
+  entrySizeOf,
+  multipliedWeights,
+  projectionShapes,
+  vocabularySlices,
+  type ModelShape,
+  type Plan,
+} from './compute.ts';
 import type { Experiment } from './experiment.ts';
 
 /** In bytes. A device with no memory of its own takes both from the machine. */
@@ -24,8 +31,7 @@ const ADAPTER_COPIES = 8;
 const WEIGHT_BYTES = { float32: 4, float16: 2, int8: 1 };
 
 /** Of one token in the decoder's cache. */
-export const entryBytes = ({ layers, keyValueHeads, headSize, width }: ModelShape): number =>
-  4 * (2 * layers * keyValueHeads * headSize + width);
+export const entryBytes = (shape: ModelShape): number => 4 * entrySizeOf(shape);
 
 function weightBytes(shape: ModelShape, { device, precision }: Plan, trains: boolean): number {
   const one = multipliedWeights(shape) * WEIGHT_BYTES[precision];

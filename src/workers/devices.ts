@@ -16,7 +16,7 @@ import { entryPath } from '../io/package.ts';
 import type { Survey } from '../runs/runner-api.ts';
 
 /** Best first. */
-export const GPU_PROVIDERS = ['cuda', 'webgpu'] as const;
+const GPU_PROVIDERS = ['cuda', 'webgpu'] as const;
 type GpuProvider = (typeof GPU_PROVIDERS)[number];
 
 const PROBE_MILLISECONDS = 300_000;

@@ -5,6 +5,8 @@ import { wire, type RunnerApi, type RunnerEvents } from '../runs/runner-api.ts';
 let working = false;
 let scorer: RunnerApi['score'] | undefined;
 
+const onProgress: RunnerEvents['progress'] = (...report) => void main.progress.asEvent(...report);
+
 const api: RunnerApi = {
   take(job) {
     working = true;
@@ -23,7 +25,6 @@ const api: RunnerApi = {
 
   async fetchModel(model, workspace) {
     const { prepareModel } = await import('./prepare-model.ts');
-    const onProgress: RunnerEvents['progress'] = (...report) => void main.progress.asEvent(...report);
     return prepareModel({ model, workspace, commit: null, onProgress });
   },
 
@@ -41,9 +42,12 @@ const api: RunnerApi = {
   async openScorer(choice, adapterFolder, workspace) {
     const { openScorer } = await import('../engine/logprobs.ts');
     const { planToRead } = await import('./plans.ts');
-    const { shape, devices } = await api.checkModel(choice, workspace);
-    const plan = planToRead(choice.precision, shape, devices[0]);
-    const modelFolder = await api.fetchModel(choice.model, workspace);
+    const { fetchModel, locateModel } = await import('./prepare-model.ts');
+    const { devicesFor } = await import('./devices.ts');
+    const located = await locateModel({ model: choice.model, workspace, commit: null, onProgress });
+    const [device] = await devicesFor(choice.device, located.shape);
+    const plan = planToRead(choice.precision, located.shape, device);
+    const modelFolder = await fetchModel(located);
     scorer = await openScorer({ modelFolder, adapterFolder: adapterFolder ?? undefined, plan });
   },
 

@@ -1,12 +1,10 @@
 // The decoder's graph: one pass against cached keys and values, or several in a row.
+import { entrySizeOf } from '../../contract/compute.ts';
 import { cachedAttention, foldHeads, type Chunks } from '../attention.ts';
 import { loop } from '../graph/loop.ts';
 import { add, cast, concat, reshape, rows, toFloat } from '../graph/ops.ts';
 import { input, operation, type Tensor } from '../graph/tensor.ts';
 import { tokenInputs, type Llama, type Tokens } from '../llama.ts';
-
-export const entrySizeOf = ({ config }: Llama): number =>
-  config.layers * 2 * config.keyValueHeads * config.headSize + config.width;
 
 function chunkInputs(planes: Tensor[]): Chunks {
   return {
@@ -23,7 +21,7 @@ function pass(network: Llama, tokens: Tokens, chunks: Chunks): { rows: Tensor; f
   const planes: Tensor[] = [];
   const features = network.features(tokens, cachedAttention(network.config, chunks, planes));
   const ids = reshape(toFloat(tokens.ids), ['tokens', 1]);
-  return { rows: concat([...planes, features, ids], entrySizeOf(network) + 1), features, planes };
+  return { rows: concat([...planes, features, ids], entrySizeOf(network.config) + 1), features, planes };
 }
 
 export function onePass(network: Llama, planes: Tensor[]): Tensor {
@@ -37,7 +35,7 @@ export function severalPasses(network: Llama, planes: Tensor[]): Tensor {
   const eachSlot = input('eachSlot', ['slots'], 'int32');
   const waves = ['cos', 'sin'].map((name) => input(`later.${name}`, ['turns', 1, 'slots', config.headSize / 2]));
   const start = [
-    input('none', ['earlier', entrySizeOf(network) + 1]),
+    input('none', ['earlier', entrySizeOf(config) + 1]),
     input('lasts', ['slots'], 'int32'),
     ...[tokens.ids, tokens.cos, tokens.sin],
     ...[chunks.spread, chunks.collect, chunks.positions, chunks.pastPositions, ...planes],

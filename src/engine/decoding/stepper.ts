@@ -1,3 +1,4 @@
+import { entrySizeOf } from '../../contract/compute.ts';
 import { NOWHERE } from '../attention.ts';
 import type { Backbone } from '../backbone.ts';
 import { uploadFloats, type Feeds, type Program, type Resident } from '../graph/program.ts';
@@ -7,7 +8,7 @@ import { stacked, unstacked } from '../matrix.ts';
 import { Pool } from './pool.ts';
 import type { Entry } from './prefix-cache.ts';
 import { Slots, type KeyValues, type Tenant } from './slots.ts';
-import { entrySizeOf, onePass, severalPasses } from './step-graph.ts';
+import { onePass, severalPasses } from './step-graph.ts';
 
 /** Of the cache's size, for the sequences of one pass. */
 const SLOT_SHARE = 0.25;
@@ -37,7 +38,7 @@ export class Stepper {
     const { network, config, plan } = backbone;
     const { provider } = plan.device;
     const slotBytes = SLOT_SHARE * plan.cacheBytes;
-    this.entrySize = entrySizeOf(network);
+    this.entrySize = entrySizeOf(config);
     this.guesses = provider === 'cuda';
     this.cache =
       provider === 'cpu'
