@@ -31,7 +31,7 @@ export class Store<Data extends { version: number }> {
   ) {
     const write = async (data: Data): Promise<void> => {
       // It may be someone's edit, so a damaged file is kept for its owner to salvage.
-      if (this.damaged) copyFileSync(path, this.beside(`damaged-${Date.now()}`));
+      if (existsSync(path) && !this.stored()) copyFileSync(path, this.beside(`damaged-${Date.now()}`));
       for (const file of [path, this.beside('backup')]) writeAtomically(file, JSON.stringify(data));
     };
     this.db = new Low({ read: () => Promise.resolve(this.read()), write }, fresh());
