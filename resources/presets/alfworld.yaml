@@ -4,28 +4,34 @@ benchmark:
   name: alfworld
   download: true
 data:
-  episodes: 300
-  mistakeRate: 0.08
+  episodes: 500
+  mistakeRate: 0.06
   lengthBalance: 0
 agent:
-  patience: 5
-  maxPlannerTokens: 80
+  patience: 8
+  maxSubgoalSteps: 50
+  abridge: true
+  maxPlannerTokens: 120
   maxExecutorTokens: 24
+optimizer:
+  gradientFloor: 0.05
 planner:
-  updates: 300
+  updates: 250
 warmup:
-  updates: 400
-  batchSize: 1
-critic:
-  fitSegments: 150
-offline:
-  updates: 20
+  updates: 450
   batchSize: 2
+critic:
+  fitSegments: 60
+offline:
+  updates: 8
+  batchSize: 4
   learningRate: 3e-5
 online:
-  rounds: 2
-  episodesPerRound: 10
-  updatesPerRound: 10
-  batchSize: 2
+  rounds: 1
+  episodesPerRound: 6
+  updatesPerRound: 6
+  batchSize: 4
 evaluation:
-  validationTasks: 14
+  stages: [online]
+  tasks: 140
+  validationTasks: 4

@@ -1,30 +1,37 @@
 name: textcraft
-description: The quickstart's training on TextCraft, tested on seen goals as well as unseen ones.
+description: Trains SmolLM2-135M on AgentTraj's TextCraft goals, and tests it on the paper's 200, seen and unseen apart.
 benchmark:
   name: textcraft
+  goals: published
 data:
-  episodes: 450
+  episodes: 800
+  mistakeRate: 0.07
+  variedShare: 0.5
 agent:
-  patience: 3
-  maxPlannerTokens: 320
+  patience: 8
+  groupAction: false
+  abridge: true
+  maxPlannerTokens: 400
 optimizer:
   gradientFloor: 0.05
 planner:
-  updates: 450
-  wholeShare: 0.3
+  updates: 800
+  wholeShare: 0.25
 warmup:
-  updates: 75
+  updates: 80
 critic:
-  fitSegments: 120
+  fitSegments: 60
 offline:
   updates: 8
   batchSize: 4
+  learningRate: 3e-5
 online:
   rounds: 1
   episodesPerRound: 6
   updatesPerRound: 6
   batchSize: 4
 evaluation:
+  stages: [online]
   splits: [id, ood]
-  tasks: 100
-  validationTasks: 8
+  tasks: 200
+  validationTasks: 4

@@ -43,6 +43,8 @@ export interface DemonstrationOptions {
   seed: number;
   /** The chance that a step is preceded by a seeded mistake, which the expert then recovers from. */
   mistakeRate: number;
+  /** The chance that the task itself is altered, so that it cannot be learnt by heart. */
+  variedShare?: number;
 }
 
 export interface Check {

@@ -67,6 +67,7 @@ const data = z.strictObject({
   dataset: z.string().min(1).optional().describe("An imported dataset to train on, in place of the expert's episodes"),
   episodes: count(400, 'Demonstrations that the expert generates'),
   mistakeRate: share(0.15, 'Chance of a seeded mistake before a step of a demonstration'),
+  variedShare: share(0, "Share of TextCraft demonstrations in which the goal's recipe has its counts drawn afresh"),
   lengthBalance: share(0.5, "Evens out the lengths of the executor's segments: 0 samples them as they are, 1 equally"),
 });
 
@@ -75,6 +76,11 @@ const agent = z.strictObject({
   maxSubgoalSteps: count(20, 'Steps for one sub-goal, after which the planner is called again'),
   patience: count(0, 'Refused or looping steps after which the agent gives up, to save time; 0 never. Paper: 0', 0),
   plannerHistory: z.enum(['all', 'latest']).default('all').describe("Earlier states in the planner's context"),
+  groupAction: z.boolean().default(true).describe("Show the planner the last sub-goal's commands. Paper: true"),
+  abridge: z
+    .boolean()
+    .default(false)
+    .describe("Show a tuned agent the benchmark's texts in fewer words, by rules that ignore the goal. Paper: false"),
   maxPlannerTokens: count(400, 'Longest output of the planner'),
   maxExecutorTokens: count(64, 'Longest output of the executor'),
   contextTokens: count(2048, "Longest context, if the model's window is not shorter. Past it the oldest turns go"),
@@ -98,7 +104,7 @@ const planner = z.strictObject({
   batchSize: count(1, 'Episodes in an update'),
   wholeShare: share(
     1,
-    'Share of episodes that are learnt whole. The others teach only the first output, which holds the plan',
+    'Share of episodes that are learnt whole. The others teach only their first output, and any that holds a plan',
   ),
   learningRate: positive(1e-3, 'Peak rate. Paper, for 3B to 8B: 1e-4'),
 });

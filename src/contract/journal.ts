@@ -62,6 +62,8 @@ const scoreSchema = z.object({
   expertSteps: z.int().optional(),
   /** The role that a failure is put down to, where the benchmark can tell. */
   blame: z.enum(ROLES).optional(),
+  /** For a task from a file, whether training could meet its goal. */
+  seen: z.boolean().optional(),
 });
 export type Score = z.infer<typeof scoreSchema>;
 

@@ -1,6 +1,9 @@
 // What each benchmark's recordings look like, and how they become episodes as its environment would give them.
+import { abridge as abridgeAlfworld } from '../benchmarks/alfworld/abridge.ts';
 import { isRefusal as isAlfworldRefusal, segmentAlfworld } from '../benchmarks/alfworld/subgoals.ts';
+import { abridge as abridgeScienceworld } from '../benchmarks/scienceworld/abridge.ts';
 import { isRefusal as isScienceworldRefusal, segmentScienceworld } from '../benchmarks/scienceworld/subgoals.ts';
+import { abridge as abridgeTextcraft } from '../benchmarks/textcraft/abridge.ts';
 import { parseCommand } from '../benchmarks/textcraft/commands.ts';
 import { parsePaperSubgoal } from '../benchmarks/textcraft/paper.ts';
 import { goalOf, isRefusal as isTextcraftRefusal, segmentTextcraft } from '../benchmarks/textcraft/subgoals.ts';
@@ -19,6 +22,8 @@ interface Conventions {
   /** Splits the text that sets the task into the task and the first observation. */
   open: (opening: string) => { task: string; observation: string };
   isRefusal?: (observation: string) => boolean;
+  /** A task or an observation in fewer words. It sees that one text alone. */
+  abridge?: (text: string) => string;
   /** The first is the default. */
   rules: Partial<Record<Rule, (trajectory: Trajectory) => Segment[]>>;
   /** What two tasks share if they overlap. Undefined when the task's id does not tell. */
@@ -51,6 +56,7 @@ export const CONVENTIONS: Record<BenchmarkName, Conventions> = {
       return { task: task.slice(Math.max(0, task.indexOf('Crafting commands:\n'))), observation: '' };
     },
     isRefusal: isTextcraftRefusal,
+    abridge: abridgeTextcraft,
     rules: {
       paper: (trajectory) => segmentTextcraft(trajectory, 'paper'),
       recursive: (trajectory) => segmentTextcraft(trajectory, 'recursive'),
@@ -69,6 +75,7 @@ export const CONVENTIONS: Record<BenchmarkName, Conventions> = {
       return { task: task ?? opening, observation };
     },
     isRefusal: isAlfworldRefusal,
+    abridge: abridgeAlfworld,
     rules: { benchmark: segmentAlfworld },
     // Paths and AgentGym's ids join the parts in different ways, and a trial's name is unique.
     keyOf: ({ id }) => /trial_T[\d_]+/.exec(id)?.[0],
@@ -82,6 +89,7 @@ export const CONVENTIONS: Record<BenchmarkName, Conventions> = {
       return { task: task.replace(/^Task Description:/, '').trim(), observation };
     },
     isRefusal: isScienceworldRefusal,
+    abridge: abridgeScienceworld,
     rules: { benchmark: segmentScienceworld },
     keyOf: ({ id }) => (/^[a-z][\w-]*:\d+$/.test(id) ? id : undefined),
   },

@@ -6,7 +6,7 @@ import { seedOf } from '../contract/random.ts';
 
 /** The expert's episodes on the training tasks in order, going round again with fresh seeds if there are too few. */
 export async function* expertEpisodes(experiment: Experiment, benchmark: Benchmark): AsyncGenerator<Episode> {
-  const { episodes, mistakeRate } = experiment.data;
+  const { episodes, mistakeRate, variedShare } = experiment.data;
   const demonstrate = benchmark.demonstrate?.bind(benchmark);
   if (!demonstrate) {
     throw new InputError(
@@ -24,6 +24,7 @@ export async function* expertEpisodes(experiment: Experiment, benchmark: Benchma
         const episode = demonstrate(tasks[next % tasks.length], {
           seed: seedOf(experiment.seed, 'expert', next),
           mistakeRate,
+          variedShare,
         });
         // A failure is thrown when its turn comes; until then it must not count as unhandled.
         episode.catch(() => undefined);

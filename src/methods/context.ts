@@ -2,6 +2,7 @@
 import type { Episode, Move, Segment, Step } from '../contract/episode.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Experiment } from '../contract/experiment.ts';
+import { CONVENTIONS } from '../datasets/conventions.ts';
 import type { Tokenizer } from '../engine/tokenizer.ts';
 import type { Turn } from '../engine/trainer.ts';
 
@@ -44,31 +45,38 @@ function groupAction({ steps }: Segment): string {
 const line = (text: string | undefined): string => (text ? `${text}\n` : '');
 
 export class Contexts {
+  private readonly settings: Experiment['agent'];
+  private readonly shown: (text: string) => string;
+
   /** `window` is the model's own. A `flat` executor has the task for its sub-goal, and writes no flag. */
   constructor(
     private readonly tokenizer: Pick<Tokenizer, 'encode' | 'eos' | 'start'>,
-    private readonly settings: Experiment['agent'],
+    { agent, benchmark }: Pick<Experiment, 'agent' | 'benchmark'>,
     private readonly window: number,
     private readonly flat = false,
-  ) {}
+  ) {
+    this.settings = agent;
+    this.shown = (agent.abridge ? CONVENTIONS[benchmark.name].abridge : undefined) ?? String;
+  }
 
   /** Before the planner's next sub-goal, after the `earlier` ones. */
   planner(task: string, earlier: readonly Segment[], observation: string): Context {
     const state = (index: number): Tokens => {
-      const did = index > 0 ? `Did: ${groupAction(earlier[index - 1])}\n` : '';
+      const did = index > 0 && this.settings.groupAction ? `Did: ${groupAction(earlier[index - 1])}\n` : '';
       const seen = earlier.at(index)?.observation ?? observation;
-      return this.tokenizer.encode(`\n${did}${line(seen)}`);
+      return this.tokenizer.encode(`\n${did}${line(this.shown(seen))}`);
     };
     const turns = earlier.map((segment, index) => [...state(index), ...this.plannerOutput(segment)]);
     const history = this.settings.plannerHistory === 'all' ? turns : [];
-    return this.fit(PLANNER_INSTRUCTION, task, history, state(earlier.length), this.settings.maxPlannerTokens);
+    const { maxPlannerTokens } = this.settings;
+    return this.fit(PLANNER_INSTRUCTION, this.shown(task), history, state(earlier.length), maxPlannerTokens);
   }
 
   /** Before the step `index` of a segment. The executor never sees the task or the plan. */
   executor({ subgoal, hint, observation, steps }: Segment, index: number): Context {
     let accepted = 0;
     // Steps are numbered, since a small model cannot count its turns. A refused step does not advance the number.
-    const state = (seen: string): Tokens => this.tokenizer.encode(`\n${line(seen)}#${accepted + 1}\n`);
+    const state = (seen: string): Tokens => this.tokenizer.encode(`\n${line(this.shown(seen))}#${accepted + 1}\n`);
     let next = state(observation);
     const turns = steps.slice(0, index).map((step) => {
       const turn = [...next, ...this.executorOutput(step)];
@@ -79,7 +87,7 @@ export class Contexts {
     const goal = hint ? `${subgoal}\n${hint}` : subgoal;
     return this.fit(
       this.flat ? FLAT_INSTRUCTION : EXECUTOR_INSTRUCTION,
-      goal,
+      this.flat ? this.shown(goal) : goal,
       turns,
       next,
       this.settings.maxExecutorTokens,

@@ -13,6 +13,9 @@ import type { Workbench } from './workbench.ts';
 
 const hasSoundStep = ({ steps }: RewardedSegment): boolean => steps.some(({ mistake }) => !mistake);
 
+const holdsPlan = ({ steps, episode }: RewardedSegment, index: number): boolean =>
+  episode?.segments[index].plan !== undefined || index === steps.findIndex(({ mistake }) => !mistake);
+
 /** For an agent with no planner: the task is the one sub-goal, and a recorded sub-goal's rewards mean nothing. */
 function flattened(episode: Episode): Episode {
   const steps = stepsOf(episode).map((step) => ({ ...step, finished: undefined, reward: undefined }));
@@ -75,8 +78,9 @@ export class Corpus {
       role === 'executor' || new Random(experiment.seed, 'whole', place).float() < experiment.planner.wholeShare;
     return (start, count) =>
       rows(start, count).flatMap((row, offset) => {
-        const sound = contexts.turns(row).filter((_, index) => !row.steps[index].mistake);
-        return isWhole(start + offset) ? sound : sound.slice(0, 1);
+        const isTaught = (index: number): boolean =>
+          !row.steps[index].mistake && (isWhole(start + offset) || holdsPlan(row, index));
+        return contexts.turns(row).filter((_, index) => isTaught(index));
       });
   }
 

@@ -14,6 +14,8 @@ export interface EvaluationRequest {
   checkpoint: Checkpoint;
   split: string;
   tasks: readonly Task[];
+  /** The ids of the tasks whose goals training could meet, where the split does not say. */
+  seen?: ReadonlySet<string>;
 }
 
 /** An agent, and all that its play depends on. */
@@ -36,7 +38,7 @@ function progressStage(stage: AgentStage): Progress['stage'] {
 /** One rollout of each task. The expert is asked only once all are played, to diagnose them. */
 export function evaluate(session: Session, { player, inputs }: Candidate, request: EvaluationRequest): Promise<void> {
   const { benchmark, journal, experiment } = session;
-  const { stage, split, tasks } = request;
+  const { stage, split, tasks, seen } = request;
   if (tasks.length === 0) throw new InputError(`There is no task to evaluate on in ${split}.`);
   const checkpoint = keepsBest(stage) ? request.checkpoint : 'last';
   const scope = `evaluate ${stage} on ${split}`;
@@ -61,7 +63,7 @@ export function evaluate(session: Session, { player, inputs }: Candidate, reques
       const { taskId, score } = rollout;
       const task = byId.get(taskId) as Task;
       const blame = followsSubgoals ? await blameFor(benchmark, task, rollout, experiment.agent) : undefined;
-      scores.push({ taskId, score, expertSteps: await expertSteps(benchmark, task), blame });
+      scores.push({ taskId, score, expertSteps: await expertSteps(benchmark, task), blame, seen: seen?.has(taskId) });
       session.checkpoints.pause();
     }
     const { invalidRate, loopRate } = measure(rollouts);

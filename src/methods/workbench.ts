@@ -22,12 +22,12 @@ export class Workbench extends Session {
 
   constructor(job: Job, checkpoints: Checkpoints) {
     super(job, checkpoints);
-    const { lora, agent, roles, optimizer } = job.experiment;
+    const { lora, roles, optimizer } = job.experiment;
     if (!job.model.folder) throw new InputError('An endpoint serves only the prompt methods, as it cannot be trained.');
     this.modelFolder = job.model.folder;
     this.backbone = new Backbone(this.modelFolder, lora, job.model.plan);
     this.tokenizer = new Tokenizer(this.modelFolder);
-    this.contexts = new Contexts(this.tokenizer, agent, this.backbone.config.window, roles === 'single');
+    this.contexts = new Contexts(this.tokenizer, job.experiment, this.backbone.config.window, roles === 'single');
     this.trainer = new Trainer(this.backbone, optimizer.gradientFloor);
     this.decoder = new Decoder(this.backbone, this.tokenizer.eos, () => checkpoints.pause());
   }

@@ -27,7 +27,7 @@ const tokenizerOf = latest(async (model: string, workspace: Workspace) => {
 /** The rows that training makes of an episode, from the renderer that training uses. */
 export async function tokenRows(experiment: Experiment, episode: Episode, workspace: Workspace): Promise<TokenRow[]> {
   const { tokenizer, window } = await tokenizerOf(experiment.model, workspace);
-  const contexts = new Contexts(tokenizer, experiment.agent, window);
+  const contexts = new Contexts(tokenizer, experiment, window);
   const sequencesOf = (row: RewardedSegment): TokenRow['sequences'] => {
     const sequences: TokenRow['sequences'] = [];
     for (const [index, { prompt, output }] of contexts.turns(row).entries()) {

@@ -11,6 +11,7 @@ import { progressSchema, Stopped, type Progress } from '../contract/journal.ts';
 import { isPrompted } from '../contract/methods.ts';
 import type { Provenance } from '../contract/run.ts';
 import { loadDemonstrations } from '../datasets/demonstrations.ts';
+import { seenAmong } from '../datasets/seen.ts';
 import { threadCount } from '../engine/threads.ts';
 import { labVersion } from '../io/package.ts';
 import { evaluateFinished, runMethod } from '../methods/index.ts';
@@ -96,7 +97,8 @@ async function perform({ workspace, folder, attempt, evaluation, until, room, ha
       for (const { split, tasks: given } of sets) {
         const tasks = (given ?? (await benchmark.tasks(splitSchema.parse(split)))).slice(0, limit);
         if (tasks.length === 0) throw new InputError(`The benchmark has no ${split} tasks.`);
-        await evaluateFinished(run, examples, { stage, checkpoint, split, tasks });
+        const seen = given && (await seenAmong(tasks, experiment, benchmark, workspace.datasets));
+        await evaluateFinished(run, examples, { stage, checkpoint, split, tasks, seen });
       }
       return;
     }

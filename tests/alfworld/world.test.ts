@@ -1,12 +1,52 @@
 import { describe, expect, it } from 'vitest';
+import { abridge } from '../../src/benchmarks/alfworld/abridge.ts';
 import { demonstrate } from '../../src/benchmarks/alfworld/demonstration.ts';
+import { plan } from '../../src/benchmarks/alfworld/expert.ts';
 import { parseGame } from '../../src/benchmarks/alfworld/game.ts';
 import { parseSubgoal, segmentAlfworld, writeSubgoal } from '../../src/benchmarks/alfworld/subgoals.ts';
+import { parseChore } from '../../src/benchmarks/alfworld/text.ts';
 import { World } from '../../src/benchmarks/alfworld/world.ts';
 import { kitchen, SOLUTION } from './kitchen.ts';
 
 const open = (options = {}) => new World(parseGame('kitchen', kitchen(options)));
 const replies = (world: World, commands: string[]) => commands.map((command) => world.step(command).observation);
+
+it('abridges a view to its place and all its things, and leaves other replies alone', () => {
+  const world = open();
+  const commands = [
+    'go to fridge 1',
+    'open fridge 1',
+    'go to drawer 1',
+    'open drawer 1',
+    ...SOLUTION.slice(0, 2),
+    'fly',
+  ];
+  expect([world.observation, ...replies(world, commands)].map(abridge)).toEqual([
+    'In room: countertop 1, drawer 2-1, fridge 1, microwave 1',
+    'The fridge 1 is closed.',
+    'In fridge 1: apple 1',
+    'The drawer 1 is closed.',
+    'In drawer 1: nothing',
+    'In countertop 1: apple 2',
+    'You pick up the apple 2 from the countertop 1.',
+    'Nothing happens.',
+  ]);
+});
+
+it("searches in the room's order with drawers last, and goes on past a place where it reached in vain", () => {
+  const planner = plan(parseChore('put a mug in fridge.'), open().observation, 'put');
+  const searchAfter = (steps?: object[]) => writeSubgoal(planner.next(steps).value);
+  expect(searchAfter()).toBe('find and take mug: try countertop 1, fridge 1, microwave 1, drawer 2-1');
+  const vain = {
+    command: 'take mug 1 from countertop 1',
+    finished: true,
+    observation: 'Nothing happens.',
+    mistake: true,
+  };
+  expect(searchAfter([{ command: 'go to countertop 1' }, vain])).toBe(
+    'find and take mug: try fridge 1, microwave 1, drawer 2-1',
+  );
+});
 
 describe('the world', () => {
   it('numbers things downwards, and wins on the step that meets the goal', () => {

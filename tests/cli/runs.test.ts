@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
@@ -102,6 +102,17 @@ test('eval takes a task file, and a second time replaces the first', async () =>
 
   writeFileSync(file, '{"id": "a"}\n\n{"id": "a"}');
   await expect(evaluate()).rejects.toThrow(/Exit 2.*Line 3 .* repeats the id/);
+});
+
+test("a file's seen and unseen goals are reported apart", async () => {
+  const [[seen], [unseen]] = await Promise.all(['id', 'ood'].map((split) => lab.listEpisodes(smoke.id, { split })));
+  const file = join(scratchFolder(), 'mixed.jsonl');
+  const ids = [seen.taskId, `${seen.taskId}1`, unseen.taskId];
+  writeFileSync(file, ids.map((id) => JSON.stringify({ id })).join('\n'));
+  await jsonLines(home, ['eval', smoke.id, '--tasks', file]);
+  const out = join(scratchFolder(), 'seen.md');
+  await multi2(home, ['export', smoke.id, 'seen-goals', '--out', out]);
+  expect(readFileSync(out, 'utf8')).toMatch(/1×3.*n = 1×2.*n = 1×1/);
 });
 
 test('an exported adapter changes log-probabilities, and is never overwritten', async () => {

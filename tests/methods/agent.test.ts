@@ -12,8 +12,9 @@ const read = (tokens: readonly number[]) => Buffer.from(tokens).toString();
 
 /** Plays scripted outputs, in order, in a world where `add` counts to 3 and nothing else works. */
 async function play(script: string[], agent: object = {}) {
-  const settings = experimentSchema.parse({ agent }).agent;
-  const contexts = new Contexts(tokenizer, settings, 10_000);
+  const experiment = experimentSchema.parse({ agent });
+  const settings = experiment.agent;
+  const contexts = new Contexts(tokenizer, experiment, 10_000);
   const commands: string[] = [];
   let count = 0;
   const environment: Environment = {
@@ -65,6 +66,31 @@ describe('the agent loop', () => {
   it('keeps only the latest state for the planner when asked to', async () => {
     const { prompts } = await play(WIN, { plannerHistory: 'latest' });
     expect(read(prompts.planner[1])).toMatch(/SECRET TASK\nDid: /);
+  });
+
+  it('leaves out the group action when asked to', async () => {
+    const { prompts } = await play(WIN, { groupAction: false });
+    expect(read(prompts.planner[1])).toMatch(/first\0\nadded\n$/);
+  });
+
+  it('abridges the task and the observations only when asked to, and never a sub-goal', () => {
+    const [recipe, observation] = ['craft 4 stick using 2 planks', 'Crafted 4 minecraft:oak_planks'];
+    const promptsOf = (agent: object) => {
+      const contexts = new Contexts(tokenizer, experimentSchema.parse({ agent }), 10_000);
+      const both = [
+        contexts.planner(recipe, [], observation),
+        contexts.executor({ subgoal: recipe, observation, steps: [] }, 0),
+      ];
+      return both.map(({ prompt }) => read(prompt).split('\n').slice(1, 3));
+    };
+    expect(promptsOf({})).toEqual([
+      [recipe, observation],
+      [recipe, observation],
+    ]);
+    expect(promptsOf({ abridge: true })).toEqual([
+      ['- stick: 2 planks; 4', 'Crafted 4 oak planks'],
+      [recipe, 'Crafted 4 oak planks'],
+    ]);
   });
 
   it('spends a step on unparseable output, which the environment never sees', async () => {

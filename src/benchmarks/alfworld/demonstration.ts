@@ -12,6 +12,9 @@ const SUBGOAL_STEPS = 20;
 /** Ends a game that cannot be won. */
 const MAX_SEGMENTS = 40;
 
+/** The share of mistakes, on leaving a place, that reach for what is not there. A learnt executor's mostly do. */
+const GUESS_SHARE = 0.6;
+
 /** A wrong move, and the commands that undo it. */
 type Mistake = Move & { recovery?: string };
 
@@ -39,7 +42,11 @@ export function demonstrate(taskId: string, world: World, { seed, mistakeRate }:
       // A mistake leaves room for its recovery and for the right move.
       if (random.float() < mistakeRate && steps.length + 3 <= SUBGOAL_STEPS) {
         const mayStopEarly = segments.every(({ met }) => met);
-        const mistake = random.pick(mistakes(world, subgoal, move.value, mayStopEarly, random));
+        const guess = mayStopEarly ? guessOf(world, subgoal, steps.at(-1), move.value) : undefined;
+        const mistake: Mistake =
+          guess && random.float() < GUESS_SHARE
+            ? guess
+            : random.pick(mistakes(world, subgoal, move.value, mayStopEarly, random));
         take(mistake, true);
         if (mistake.finished) break;
         if (mistake.recovery) take({ command: mistake.recovery, finished: false });
@@ -59,6 +66,14 @@ export function demonstrate(taskId: string, world: World, { seed, mistakeRate }:
   return { taskId, task: world.task, segments, score };
 }
 
+/** A search that is about to leave a place ends there instead, with a command that is refused. */
+function guessOf(world: World, subgoal: Subgoal, last: Step | undefined, right: Move): Move | undefined {
+  if (!('kind' in subgoal) || !last || last.mistake || !right.command.startsWith('go to ')) return undefined;
+  const place = last.command.split(' ').slice(-2).join(' ');
+  const command = subgoal.verb === 'take' ? `take ${subgoal.kind} 1 from ${place}` : `use ${subgoal.kind} 1`;
+  return world.admissibleCommands().includes(command) ? undefined : { command, finished: true };
+}
+
 /** One candidate of each sort that is possible before the right move. */
 function mistakes(world: World, subgoal: Subgoal, right: Move, mayStopEarly: boolean, random: Random): Mistake[] {
   const admissible = world.admissibleCommands();
@@ -69,17 +84,15 @@ function mistakes(world: World, subgoal: Subgoal, right: Move, mayStopEarly: boo
 
   const sorts: Mistake[][] = [
     ['look', 'inventory'].filter((command) => command !== right.command).map(wrong),
-    slips.map((command) => ({ command, finished: right.finished && mayStopEarly })),
+    slips.map((command) => ({ command, finished: right.finished && mayStopEarly && !('kind' in subgoal) })),
   ];
   if ('kind' in subgoal) {
-    const place = /^(?:go to|open) (.+)/.exec(right.command)?.[1];
-    const guess = subgoal.verb === 'take' ? `take ${subgoal.kind} 1 from ${place}` : `use ${subgoal.kind} 1`;
     const wrongTakes = admissible.flatMap((command) => {
       const [, object, from] = /^take (.+) from (.+)/.exec(command) ?? [];
       if (!object || kindOf(object) === subgoal.kind || !world.fits(object, from)) return [];
       return { ...wrong(command), recovery: placeCommand(world.dialect, object, from) };
     });
-    sorts.push(place && refused(guess) ? [wrong(guess)] : [], wrongTakes);
+    sorts.push(wrongTakes);
   } else {
     // Only a delivery strays: a search that did might pass by what it seeks.
     const strays = admissible.filter((command) => command.startsWith('go to ') && command !== right.command);

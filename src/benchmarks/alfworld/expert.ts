@@ -1,5 +1,4 @@
 import type { Move, Step } from '../../contract/episode.ts';
-import habitats from './habitats.json' with { type: 'json' };
 import { isRefusal, writeSubgoal, type Search, type Subgoal } from './subgoals.ts';
 import { APPLIANCES, kindOf, thingsSeen, type Chore, type Dialect } from './text.ts';
 
@@ -13,18 +12,20 @@ type Executor<Result = void> = Generator<Move, Result, string>;
 /** Ends a search whose places all came to nothing. */
 const GIVE_UP = 'look';
 
-/** Kind of object → the kinds of receptacle that it starts in, in training games, all in one shared order. */
-const HABITATS = new Map(Object.entries(habitats));
+/** A room has dozens of these, and each takes two steps to search. */
+const SEARCHED_LAST = /^(cabinet|drawer) /;
 
 export function* plan(chore: Chore, room: string, dialect: Dialect): Planner {
   const receptacles = thingsSeen(room);
   const firstOf = (kind: string): string => receptacles.findLast((name) => kindOf(name) === kind) ?? `${kind} 1`;
-  let routes = routesTo(chore.object, receptacles);
+  // Otherwise the order is the room's own, whatever is sought, so that a small model can copy it.
+  const tour = receptacles.toSorted((a, b) => Number(SEARCHED_LAST.test(a)) - Number(SEARCHED_LAST.test(b)));
+  let places = [...tour];
   do {
-    const object = yield* search('take', chore.object, routes);
+    const object = yield* search('take', chore.object, places);
     if (!object) return;
     if (chore.lamp) {
-      yield* search('use', chore.target, routesTo(chore.target, receptacles));
+      yield* search('use', chore.target, tour);
       return;
     }
     if (chore.treatment) {
@@ -32,31 +33,22 @@ export function* plan(chore: Chore, room: string, dialect: Dialect): Planner {
     }
     const receptacle = firstOf(chore.target);
     yield* insist({ verb: dialect, object, receptacle });
-    routes = routes.map((places) => places.filter((place) => place !== receptacle));
+    places = places.filter((place) => place !== receptacle);
   } while (chore.count === 2);
 }
 
-/** The likely places, then all the others. */
-function routesTo(kind: string, receptacles: string[]): string[][] {
-  const likely = (HABITATS.get(kind) ?? []).flatMap((habitat) =>
-    receptacles.filter((name) => kindOf(name) === habitat),
-  );
-  return [likely, receptacles.filter((name) => !likely.includes(name))];
-}
-
-/** Returns the thing found. It shortens `routes` as it goes, so that the next search resumes at the last place. */
-function* search(verb: Search['verb'], kind: string, routes: string[][]): Planner<string | undefined> {
-  for (const places of routes) {
-    while (places.length > 0) {
-      const steps = yield { verb, kind, places: [...places] };
-      const reached = places.findLastIndex((place) =>
-        steps.some((step) => !step.mistake && step.command.endsWith(` ${place}`)),
-      );
-      const last = steps[steps.length - 1];
-      const exhausted = last.finished && last.command === GIVE_UP;
-      places.splice(0, exhausted ? places.length : reached);
-      if (succeeded(steps) && !exhausted) return last.command.split(' ').slice(1, 3).join(' ');
-    }
+/** Returns the thing found. It shortens `places` as it goes, so that the next search resumes where this one ended. */
+function* search(verb: Search['verb'], kind: string, places: string[]): Planner<string | undefined> {
+  while (places.length > 0) {
+    const steps = yield { verb, kind, places: [...places] };
+    const { command, finished, observation } = steps[steps.length - 1];
+    if (finished && command === GIVE_UP) break;
+    const reached = places.findLastIndex((place) =>
+      steps.some((step) => !step.mistake && step.command.endsWith(` ${place}`)),
+    );
+    // Reaching in vain for the thing shows that it is not there.
+    places.splice(0, reached + Number(finished === true && isRefusal(observation)));
+    if (succeeded(steps)) return command.split(' ').slice(1, 3).join(' ');
   }
   return undefined;
 }

@@ -55,7 +55,7 @@ function parseDelivery(text: string): Delivery | undefined {
 }
 
 /** Joins `shelf 3`, `shelf 2`, `shelf 1` to `shelf 3-1`. */
-function countdowns(places: string[]): string[] {
+export function countdowns(places: string[]): string[] {
   const runs: string[] = [];
   let expected = '';
   for (const place of places) {

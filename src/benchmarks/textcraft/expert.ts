@@ -2,99 +2,68 @@ import type { DemonstrationOptions, Task } from '../../contract/benchmark.ts';
 import type { TextcraftSettings } from '../../contract/benchmarks/textcraft.ts';
 import type { Episode, Move, Segment, Step } from '../../contract/episode.ts';
 import { Random } from '../../contract/random.ts';
-import { craftText, parseCommand } from './commands.ts';
-import { parseSubgoal, type PlanLine, planText, subgoalText } from './form.ts';
+import { parseCommand } from './commands.ts';
+import { commandText, parseSubgoal, type PlanLine, plannerOutput } from './form.ts';
 import { Game } from './game.ts';
 import { judge } from './judge.ts';
-import { refusedCommand } from './mistakes.ts';
+import { refusedCommand, wrongRoute } from './mistakes.ts';
 import { paperSegments } from './paper.ts';
 import type { RecipeBook } from './recipes.ts';
-import { solve, stackGetText } from './solver.ts';
-import { type Listing, listingOf, taskText } from './tasks.ts';
+import { branchesOf, planOf, solve } from './solver.ts';
+import { listingOf, taskText } from './tasks.ts';
+import { recounted, shorten } from './variety.ts';
 
-/** The shares of mistakes that raise the flag too early, and that fail to raise it. */
+/** The share of mistakes that raise the flag too early. */
 const EARLY_FLAG_SHARE = 0.1;
-const LATE_FLAG_SHARE = 0.1;
-const MAX_OTHER_LINES = 10;
 
-/** Keeps the used lines and about four others, by preference those that a model could take for a used one. */
-function shorten({ lines, goal }: Listing, used: Set<string>, random: Random): Listing {
-  const outputOf = (line: string): string => line.replace(/^craft \d+ | using .*/g, '');
-  const usedOutputs = [...used].map(outputOf);
-  const usedWords = new Set(usedOutputs.flatMap((output) => output.split(' ')));
-  const weightOf = (output: string): number =>
-    usedOutputs.includes(output) ? 6 : output.split(' ').some((word) => usedWords.has(word)) ? 3 : 1;
-  // Sorting by u^(1 / weight) samples by weight, without replacement.
-  const others = lines
-    .filter((line) => !used.has(line))
-    .map((line) => ({ line, key: random.float() ** (1 / weightOf(outputOf(line))) }))
-    .sort((left, right) => right.key - left.key)
-    .slice(0, Math.floor((MAX_OTHER_LINES + 1) * random.float() ** 1.5));
-  return { lines: random.shuffled([...used, ...others.map(({ line }) => line)]), goal };
-}
-
-/** Carries out a plan, last line first, and recovers from the mistakes that it makes on purpose. */
+/** Carries out plans, last line first, with mistakes made on purpose. */
 class Expert {
+  readonly segments: Segment[] = [];
+  score = 0;
   private observation = '';
 
   constructor(
     private readonly game: Game,
-    private readonly plan: PlanLine[],
+    private readonly rule: TextcraftSettings['subgoals'],
     private readonly random: Random,
-    private readonly mistakes: { rate: number; inFlags: boolean },
+    private readonly mistakeRate: number,
   ) {}
 
-  play(): Segment[] {
-    const segments: Segment[] = [];
-    for (let index = this.plan.length - 1; index >= 0; index--) {
-      for (let remaining = this.plan[index].repeats; remaining > 0;) {
-        const subgoal = subgoalText({ ...this.plan[index], repeats: remaining }, index);
-        const { observation } = this;
-        const isMet = judge(this.game, 'recursive', subgoal);
-        const steps = this.attempt(index, remaining);
-        segments.push({ subgoal, observation, steps, met: isMet() });
-        remaining -= steps.filter(({ valid }) => valid).length;
-      }
+  /** Leaves the plan at the first sub-goal that ends in a refusal, which calls for a new one. */
+  play(plan: PlanLine[], isWrong = false): void {
+    const mayStopEarly = this.rule === 'recursive' && this.segments.length === 0 && !isWrong;
+    for (let index = plan.length - 1; index >= 0 && this.score < 1; index--) {
+      const start = { ...plannerOutput(plan, index), observation: this.observation };
+      const isMet = judge(this.game, 'recursive', start.subgoal);
+      const steps = this.attempt(plan[index], mayStopEarly);
+      this.segments.push({ ...start, steps, met: isMet(), ...(isWrong && start.plan && { mistake: true }) });
+      if (!steps[steps.length - 1].valid) return;
     }
-    return segments;
   }
 
-  /** The steps of one segment. A flag raised too early leaves repeats undone. */
-  private attempt(index: number, repeats: number): Step[] {
-    const { command } = this.plan[index];
+  private attempt(line: PlanLine, mayStopEarly: boolean): Step[] {
     const steps: Step[] = [];
-    for (let remaining = repeats; remaining > 0; remaining--) {
-      const isLast = remaining === 1;
-      if (this.random.float() < this.mistakes.rate) {
-        const draw = this.mistakes.inFlags ? this.random.float() : 0.5;
-        const slip = refusedCommand(this.game, command, repeats, this.random);
-        if (draw < EARLY_FLAG_SHARE) return [...steps, this.blunder(isLast ? slip : command, true)];
-        if (draw > 1 - LATE_FLAG_SHARE && isLast && this.mayOvershoot(index)) {
-          return [...steps, this.blunder(command, false), this.blunder(command, true)];
-        }
-        steps.push(this.blunder(slip, false));
+    const take = (command: string, finished: boolean, mistake?: true): Step[] => {
+      const { observation, score, valid } = this.game.step(command);
+      [this.observation, this.score] = [observation, score];
+      steps.push({ command, finished, observation, score, valid, ...(mistake && { mistake }) });
+      return steps;
+    };
+    const refusals = (): number => steps.length - 1 - steps.findLastIndex(({ valid }) => valid);
+    for (let left = line.repeats; left > 0;) {
+      // A second refusal in a row is the plan's fault, and not a slip.
+      if (refusals() >= 2) left = 1;
+      // The paper's executor copies whole recipes from those that code appends.
+      const command = commandText(line, this.rule === 'paper' ? (line.craft?.count ?? 1) : left);
+      if (refusals() === 0 && this.random.float() < this.mistakeRate) {
+        const slip = refusedCommand(this.game, command, line.repeats, this.random);
+        if (mayStopEarly && this.random.float() < EARLY_FLAG_SHARE) return take(left > 1 ? command : slip, true, true);
+        take(slip, false, true);
       }
-      steps.push(this.step(command, isLast));
+      take(command, left === 1);
+      if (left === 1 || refusals() === 0) left--;
     }
     return steps;
-  }
-
-  /** One craft too many must not use up what a later line needs, and nothing follows the goal. */
-  private mayOvershoot(index: number): boolean {
-    const trial = this.game.fork();
-    const rest = [{ ...this.plan[index], repeats: 2 }, ...this.plan.slice(0, index).reverse()];
-    const outcomes = rest.flatMap(({ command, repeats }) => Array.from({ length: repeats }, () => trial.step(command)));
-    return index > 0 && outcomes.slice(2).every(({ valid }) => valid);
-  }
-
-  private step(command: string, finished: boolean): Step {
-    const { observation, score, valid } = this.game.step(command);
-    this.observation = observation;
-    return { command, finished, observation, score, valid };
-  }
-
-  private blunder(command: string, finished: boolean): Step {
-    return { ...this.step(command, finished), mistake: true };
   }
 }
 
@@ -102,31 +71,37 @@ class Expert {
 export function* follow(subgoal: string): Generator<Move, void, string> {
   const { command: written, repeats } = parseSubgoal(subgoal);
   const parsed = parseCommand(written);
-  const command = parsed.kind === 'get' ? stackGetText(parsed) : written;
-  for (let done = 1; done <= repeats; done++) yield { command, finished: done === repeats };
+  const line = parsed.kind === 'craft' ? { ...parsed, craft: parsed } : parsed;
+  for (let left = repeats; left > 0; left--) {
+    yield { command: 'item' in line ? commandText(line, left) : written, finished: left === 1 };
+  }
 }
 
 export function demonstrate(
-  book: RecipeBook,
-  settings: TextcraftSettings,
+  realBook: RecipeBook,
+  { subgoals: rule, demonstrationLines }: TextcraftSettings,
   task: Task,
-  { seed, mistakeRate }: DemonstrationOptions,
+  { seed, mistakeRate, variedShare = 0 }: DemonstrationOptions,
 ): Episode {
-  const full = listingOf(book, task);
-  const { plan, used } = solve(book, full);
-  const listing =
-    settings.demonstrationLines === 'all' ? full : shorten(full, used, new Random(seed, 'lines', task.id));
-  const isRecursive = settings.subgoals === 'recursive';
-  const mistakes = { rate: mistakeRate, inFlags: isRecursive };
-  // The paper's executor copies whole recipes from those that code appends.
-  const lines = isRecursive
-    ? plan
-    : plan.map((line) => (line.craft ? { ...line, command: craftText(line.craft) } : line));
-  const played = new Expert(new Game(book, full.goal), lines, new Random(seed, 'mistakes', task.id), mistakes).play();
-  const acquiring = played.slice(0, -1).flatMap(({ steps }) => steps);
-  const crafting = played[played.length - 1].steps;
-  const segments = isRecursive
-    ? played.with(0, { plan: planText(plan), ...played[0] })
-    : paperSegments(listing, '', acquiring, crafting, [...used]);
-  return { taskId: task.id, task: taskText(listing), segments, score: crafting[crafting.length - 1].score };
+  const real = { book: realBook, listing: listingOf(realBook, task) };
+  const variety = new Random(seed, 'lines', task.id);
+  const varied =
+    variety.float() < variedShare && recounted(realBook, real.listing, solve(realBook, real.listing), variety);
+  const { book, listing: full } = varied || real;
+  const route = solve(book, full);
+  const used = branchesOf(route).flatMap(({ recipe }) => recipe?.line ?? []);
+  const listing = demonstrationLines === 'all' ? full : shorten(full, new Set(used), variety);
+
+  const random = new Random(seed, 'mistakes', task.id);
+  const expert = new Expert(new Game(book, full.goal), rule, random, mistakeRate);
+  if (rule === 'recursive' && used.some(() => random.float() < mistakeRate)) {
+    const wrong = wrongRoute(book, listing.lines, route, random);
+    expert.play(planOf(wrong), wrong !== route);
+  }
+  while (expert.score < 1) expert.play(planOf(route));
+
+  const steps = expert.segments.map((segment) => segment.steps);
+  const segments =
+    rule === 'recursive' ? expert.segments : paperSegments(listing, '', steps.slice(0, -1).flat(), steps.at(-1)!, used);
+  return { taskId: task.id, task: taskText(listing), segments, score: expert.score };
 }

@@ -1,9 +1,9 @@
 // The wording of the recursive rule's plans and sub-goals. Each thing to write is one look-up, in the task or just above.
-import { stackText, type Craft, type Stack } from './commands.ts';
+import type { Segment } from '../../contract/episode.ts';
+import { craftText, getText, stackText, type Craft, type Stack } from './commands.ts';
 
-/** So many of an item, and the command that gives them in so many repeats. A get has no `craft`. */
+/** So many of an item, from so many repeats of a craft. A get has no `craft`. */
 export interface PlanLine extends Stack {
-  command: string;
   repeats: number;
   craft?: Craft;
 }
@@ -13,32 +13,41 @@ function letterOf(index: number): string {
   return (index < 26 ? '' : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 }
 
-const usingText = ({ inputs }: Craft): string => `using ${inputs.map(stackText).join(', ')}`;
+export const recipeText = ({ item, inputs, count }: Craft): string =>
+  `${item}: ${inputs.map(stackText).join(', ')}; ${count}`;
 
-/** The game ignores a craft's own count. Without it, a recipe is copied forwards from its item's name. */
-export const uncountedText = (craft: Craft): string => `craft ${craft.item} ${usingText(craft)}`;
+/**
+ * The game ignores a craft's own count, so it counts the repeats down, and the last is always 1. Raw items are got by
+ * the stack, so that a slip in the planner's arithmetic costs nothing there.
+ */
+export function commandText({ item, count, craft }: Omit<PlanLine, 'repeats'>, repeatsLeft: number): string {
+  return craft ? craftText({ ...craft, count: repeatsLeft }) : getText({ item, count: Math.max(64, count) });
+}
 
 /** `index` is the line's place in the plan. A sub-goal is its line word for word, which a small model copies best. */
-export function subgoalText(line: PlanLine, index: number): string {
-  const { count, craft, repeats } = line;
-  const heading = `${letterOf(index)}. ${stackText(line)}`;
-  return craft
-    ? `${heading} ${usingText(craft)}; ${count > 1 ? `${count}/${craft.count} ` : ''}x${repeats}`
-    : `${heading}: get`;
+function subgoalText({ item, count, craft, repeats }: PlanLine, index: number): string {
+  return `${letterOf(index)}. ${count} ${craft ? `${recipeText(craft)} for ${count} x${repeats}` : `${item}: get`}`;
 }
 
 /** A craft's line ends by naming the lines of its ingredients, so that the planner always knows which comes next. */
-export function planText(plan: PlanLine[]): string {
+function planLines(plan: PlanLine[]): string[] {
   const named = new Set<number>();
-  const lines = plan.map((line, index) => {
+  return plan.map((line, index) => {
     const parts = (line.craft?.inputs ?? []).flatMap((input) => {
       const part = plan.findIndex(({ item }, other) => other > index && item === input.item && !named.has(other));
       named.add(part);
-      return part < 0 ? [] : `${letterOf(part)}=${stackText(plan[part])}`;
+      const product = line.repeats > 1 ? `${input.count}*${line.repeats} ` : '';
+      return part < 0 ? [] : `${product}${letterOf(part)}=${stackText(plan[part])}`;
     });
     return subgoalText(line, index) + (parts.length > 0 ? ` > ${parts.join(', ')}` : '');
   });
-  return lines.join('\n');
+}
+
+/** What the planner writes for a line. A plan is carried out backwards, so it ends with its own first sub-goal. */
+export function plannerOutput(plan: PlanLine[], index: number): Pick<Segment, 'plan' | 'subgoal'> {
+  const subgoal = subgoalText(plan[index], index);
+  const opensPlan = index > 0 && index === plan.length - 1;
+  return opensPlan ? { plan: planLines(plan).slice(0, -1).join('\n'), subgoal } : { subgoal };
 }
 
 /** A plan's line, or a command as a person would write it, with an optional `x3`. The letter is optional too. */
@@ -51,6 +60,6 @@ export function parseSubgoal(subgoal: string): { command: string; repeats: numbe
   const command = body
     .slice(0, repeats?.index)
     .replace(/^(\d+ [^:]+): get$/, 'get $1')
-    .replace(/^\d+ ([^;]+);[ \d/]*$/, 'craft $1');
+    .replace(/^\d+ ([^;]+);.*/, (_, recipe: string) => `craft ${recipe.replace(':', ' using')}`);
   return { command, repeats: Number(repeats?.[1] ?? 1) };
 }

@@ -5,7 +5,7 @@ import { Game } from './game.ts';
 import { judge } from './judge.ts';
 import { paperHint } from './paper.ts';
 import { RecipeBook } from './recipes.ts';
-import { splitTasks } from './splits.ts';
+import { heldOutSplits, publishedSplits } from './splits.ts';
 import { listingOf, taskText } from './tasks.ts';
 
 /** Raise it with any change to the rules, the task texts or the splits. */
@@ -26,10 +26,11 @@ function open(book: RecipeBook, rule: TextcraftSettings['subgoals'], task: Task)
 
 export function loadTextcraft(settings: TextcraftSettings): Benchmark {
   const book = new RecipeBook(settings.cycles);
-  const splits = splitTasks(book);
+  const splits = (settings.goals === 'published' ? publishedSplits : heldOutSplits)(book);
   const help = settings.subgoals === 'paper' ? ', code appends recipes to sub-goals' : '';
+  const goals = settings.goals === 'published' ? ', published goals' : '';
   return {
-    version: `textcraft ${VERSION} (${settings.cycles} cycles${help})`,
+    version: `textcraft ${VERSION} (${settings.cycles} cycles${goals}${help})`,
     tasks: async (split) => [...splits[split]],
     open: async (task) => open(book, settings.subgoals, task),
     demonstrate: async (task, options) => demonstrate(book, settings, task, options),

@@ -38,10 +38,14 @@ export class RecipeBook {
   private readonly byInput;
   private readonly known = new Set(ALL_RECIPES.flatMap((recipe) => [recipe, ...recipe.inputs].map(({ item }) => item)));
 
-  constructor(readonly cycles: Cycles) {
+  /** `altered` replaces recipes, each named by its line. */
+  constructor(
+    readonly cycles: Cycles,
+    altered = new Map<string, Recipe>(),
+  ) {
     const kept = ALL_RECIPES.filter((recipe) => !unpacksBlock(recipe) && !CYCLE_LOSERS[cycles].includes(recipe.item));
     // The original has two files for sugar from sugar cane.
-    this.recipes = [...new Map(kept.map((recipe) => [recipe.line, recipe])).values()];
+    this.recipes = [...new Map(kept.map((recipe) => [recipe.line, altered.get(recipe.line) ?? recipe])).values()];
     this.byItem = indexBy(this.recipes, ({ item }) => [item]);
     this.byTag = indexBy(this.recipes, ({ group }) => (group ? [group] : []));
     this.byInput = indexBy(this.recipes, ({ inputs }) => inputs.map(({ item }) => item));

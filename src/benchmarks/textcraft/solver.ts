@@ -1,27 +1,16 @@
 import { InputError } from '../../contract/errors.ts';
-import { getText, type Stack } from './commands.ts';
-import { type PlanLine, uncountedText } from './form.ts';
+import type { PlanLine } from './form.ts';
 import type { Recipe, RecipeBook } from './recipes.ts';
 import type { Listing } from './tasks.ts';
 
-/** Raw items are got by the stack, so that a slip in the planner's arithmetic costs nothing there. */
-export const stackGetText = ({ item, count }: Stack): string => getText({ item, count: Math.max(64, count) });
-
 /** One way to come by an item. A raw item has no recipe. */
-interface Route {
+export interface Route {
   item: string;
   recipe?: Recipe;
   /** One for each input of the recipe. */
   parts: Route[];
   depth: number;
   lineCount: number;
-}
-
-export interface Solution {
-  /** Breadth first from the goal. Carried out last line first, it wins. */
-  plan: PlanLine[];
-  /** The listed lines that it relies on. */
-  used: Set<string>;
 }
 
 /** A total order that ignores the listing's, so that an item is made the same way in every task. */
@@ -35,7 +24,7 @@ function compareRoutes(left: Required<Route>, right: Required<Route>): number {
   );
 }
 
-function bestRoute(book: RecipeBook, listed: Set<string>, name: string): Route | undefined {
+export function bestRoute(book: RecipeBook, listed: Set<string>, name: string): Route | undefined {
   if (book.isRaw(name)) return { item: name, parts: [], depth: 0, lineCount: 1 };
   const routes = book.recipesFor(name).flatMap((recipe) => {
     if (!listed.has(recipe.line)) return [];
@@ -48,23 +37,29 @@ function bestRoute(book: RecipeBook, listed: Set<string>, name: string): Route |
 }
 
 /** Solves a task with the recipes that it lists, and no others. */
-export function solve(book: RecipeBook, { lines, goal }: Listing): Solution {
-  const root = bestRoute(book, new Set(lines), goal);
-  if (!root) throw new InputError(`The task's recipes do not lead to "${goal}" (with cycles: ${book.cycles}).`);
-  const solution: Solution = { plan: [], used: new Set() };
+export function solve(book: RecipeBook, { lines, goal }: Listing): Route {
+  const route = bestRoute(book, new Set(lines), goal);
+  if (!route) throw new InputError(`The task's recipes do not lead to "${goal}" (with cycles: ${book.cycles}).`);
+  return route;
+}
+
+/** A route, and every route beneath it. */
+export const branchesOf = (route: Route): Route[] => [route, ...route.parts.flatMap(branchesOf)];
+
+/** Breadth first from the goal. Carried out last line first, it wins. */
+export function planOf(root: Route): PlanLine[] {
+  const plan: PlanLine[] = [];
   const queue = [{ route: root, need: 1 }];
   for (const { route, need } of queue) {
     const { item, recipe, parts } = route;
     if (!recipe) {
-      solution.plan.push({ item, count: need, command: stackGetText({ item, count: need }), repeats: 1 });
+      plan.push({ item, count: need, repeats: 1 });
       continue;
     }
     const repeats = Math.ceil(need / recipe.count);
     const inputs = recipe.inputs.map(({ count }, index) => ({ item: parts[index].item, count }));
-    const craft = { item, count: recipe.count, inputs };
-    solution.plan.push({ item, count: need, command: uncountedText(craft), repeats, craft });
-    solution.used.add(recipe.line);
+    plan.push({ item, count: need, repeats, craft: { item, count: recipe.count, inputs } });
     queue.push(...inputs.map(({ count }, index) => ({ route: parts[index], need: count * repeats })));
   }
-  return solution;
+  return plan;
 }

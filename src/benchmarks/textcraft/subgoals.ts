@@ -1,8 +1,8 @@
 // Cuts recorded TextCraft episodes into sub-goals.
 import type { TextcraftSettings } from '../../contract/benchmarks/textcraft.ts';
 import type { Segment, Step, Trajectory } from '../../contract/episode.ts';
-import { type Craft, getText, parseCommand, type Stack } from './commands.ts';
-import { type PlanLine, planText, subgoalText } from './form.ts';
+import { type Craft, parseCommand, type Stack } from './commands.ts';
+import { type PlanLine, plannerOutput } from './form.ts';
 import { paperSegments } from './paper.ts';
 import { parseTask } from './tasks.ts';
 
@@ -49,13 +49,13 @@ function runsOf(steps: Step[]): Run[] {
 }
 
 /** `spentLater` counts what the runs after this one use of each item. */
-function planLineOf({ key, made }: Run, spentLater: Map<string, number>): PlanLine {
+function planLineOf({ made }: Run, spentLater: Map<string, number>): PlanLine {
   const { item, inputs, count: perCraft } = made[0];
   const count = total(made);
-  if (inputs.length === 0) return { item, count, command: getText({ item, count }), repeats: 1 };
+  if (inputs.length === 0) return { item, count, repeats: 1 };
   // The need is what later crafts used, held to the range that gives the recorded repeats.
   const need = Math.min(count, Math.max(count - perCraft + 1, spentLater.get(item) ?? 0));
-  return { item, count: need, command: key, repeats: made.length, craft: made[0] };
+  return { item, count: need, repeats: made.length, craft: made[0] };
 }
 
 function recursiveSegments(goal: string, observation: string, steps: Step[]): Segment[] {
@@ -67,11 +67,9 @@ function recursiveSegments(goal: string, observation: string, steps: Step[]): Se
       spent.set(item, (spent.get(item) ?? 0) + count);
     return line;
   });
-  const lines = plan.toReversed();
-  const isLost = lines.at(-1)?.item !== goal;
+  const isLost = plan.at(0)?.item !== goal;
   return runs.map((run, index) => ({
-    ...(index === 0 && { plan: planText(plan) }),
-    subgoal: subgoalText(lines[index], runs.length - 1 - index),
+    ...plannerOutput(plan, runs.length - 1 - index),
     observation: runs[index - 1]?.steps.at(-1)?.observation ?? observation,
     steps: run.steps.map((step, place) => ({ ...step, finished: place === run.steps.length - 1 })),
     met: true,

@@ -6,6 +6,10 @@ export const textcraftSettings = z.strictObject({
     .enum(['adapt', 'agenttraj'])
     .default('adapt')
     .describe('Whose game to play: `adapt` crafts gold nuggets from ingots, `agenttraj` gold ingots from nuggets'),
+  goals: z
+    .enum(['heldOut', 'published'])
+    .default('heldOut')
+    .describe("`heldOut`: the lab's splits. `published`: AgentTraj's goals to train on, and ADaPT's 200 to test on"),
   subgoals: z
     .enum(['recursive', 'paper'])
     .default('recursive')

@@ -15,6 +15,12 @@ export function scoreCell(sample: Sample | undefined, unlike?: Set<Sample>): Tab
   return { text: formatPoints(value) + (unlike?.has(sample) ? CAVEAT_MARK : ''), detail: formatInterval(interval) };
 }
 
+/** States its own n where that is not the row's. */
+export function partCell(part: Sample | undefined, row: Sample): TableCell {
+  const cell = scoreCell(part);
+  return part && part.n !== row.n ? { ...cell, detail: `${cell.detail} n = ${part.n}` } : cell;
+}
+
 export function changeCell(change?: Estimate): TableCell {
   return change
     ? { text: formatChange(change.value), detail: formatInterval(change.interval, formatChange) }

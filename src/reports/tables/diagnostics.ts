@@ -5,7 +5,7 @@ import { formatPercent } from '../format.ts';
 import { PAPER_FAILURES } from '../paper.ts';
 import { sampleOf, type Sample } from '../study.ts';
 import type { SlicedTable } from './by-slice.ts';
-import { NONE, scoreCell } from './cells.ts';
+import { NONE, partCell, scoreCell } from './cells.ts';
 
 export const RATES: SlicedTable = {
   id: 'invalid-and-looping',
@@ -26,6 +26,27 @@ export const RATES: SlicedTable = {
       formatPercent(loopRate),
     ];
     return [{ cells, datum: { ...sampleData(slice, sample), invalidRate, loopRate } }];
+  },
+};
+
+export const SEEN_GOALS: SlicedTable = {
+  id: 'seen-goals',
+  title: 'Seen and unseen goals',
+  header: ['Method', 'n', 'All', 'Seen', 'Unseen'],
+  labels: 1,
+  notes: () => ["A goal is seen if it is also a goal of the run's training tasks or of its dataset."],
+  samples: ({ samples }) => samples,
+  lines(sample, slice, unlike) {
+    const [seen, unseen] = [true, false].map((wanted) => sample.where((score) => score.seen === wanted));
+    if (!seen && !unseen) return [];
+    const cells = [seen, unseen].map((part) => partCell(part, sample));
+    const data = { ...estimateData('seen', seen?.performance), ...estimateData('unseen', unseen?.performance) };
+    return [
+      {
+        cells: [sample.group.variant, sample.n, scoreCell(sample, unlike), ...cells],
+        datum: { ...sampleData(slice, sample), ...data },
+      },
+    ];
   },
 };
 
@@ -79,10 +100,7 @@ export const ORACLE_SWAP: SlicedTable = {
   lines(sample, slice, unlike) {
     const swaps = ORACLES.map((oracle) => sampleOf(sample.group, slice.split, oracle));
     if (!swaps.some(Boolean)) return [];
-    const cells = swaps.map((swap) => {
-      const cell = scoreCell(swap);
-      return swap && swap.n !== sample.n ? { ...cell, detail: `${cell.detail} n = ${swap.n}` } : cell;
-    });
+    const cells = swaps.map((swap) => partCell(swap, sample));
     const data = ORACLES.map((oracle, index) => estimateData(oracle, swaps[index]?.performance));
     return [
       {

@@ -1,0 +1,1 @@
+export const abridge = (text: string): string => text;
