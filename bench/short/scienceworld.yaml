@@ -1,5 +1,5 @@
 name: scienceworld-short
-description: The scienceworld preset with a small budget, against the untrained model.
+description: The scienceworld preset on its find and lifespan tasks with a small budget, against the untrained model.
 benchmark:
   name: scienceworld
   trainTasks:
@@ -11,18 +11,23 @@ benchmark:
     - lifespan-longest-lived-then-shortest-lived
     - lifespan-shortest-lived
 data:
-  episodes: 28
-  mistakeRate: 0.1
+  episodes: 70
+  mistakeRate: 0.04
+  lengthBalance: 0.25
 agent:
-  patience: 5
-  maxSteps: 20
-  maxPlannerTokens: 48
-  maxExecutorTokens: 24
+  patience: 6
+  maxSteps: 25
+  groupAction: false
+  abridge: true
+  maxPlannerTokens: 64
+  maxExecutorTokens: 32
+optimizer:
+  gradientFloor: 0.05
 planner:
-  updates: 28
+  updates: 70
 warmup:
-  updates: 45
-  batchSize: 1
+  updates: 50
+  batchSize: 2
 critic:
   fitSegments: 15
   fitUpdates: 500

@@ -1,37 +1,34 @@
 name: scienceworld
-description: Trains SmolLM2-135M on ScienceWorld's seven find and lifespan tasks, and tests it on those and on the other 23. Needs Java.
+description: Trains SmolLM2-135M on the training variations of ScienceWorld's 30 tasks, and tests it on unseen variations. Needs Java.
 benchmark:
   name: scienceworld
-  trainTasks:
-    - find-animal
-    - find-living-thing
-    - find-non-living-thing
-    - find-plant
-    - lifespan-longest-lived
-    - lifespan-longest-lived-then-shortest-lived
-    - lifespan-shortest-lived
 data:
-  episodes: 300
-  mistakeRate: 0.1
+  episodes: 425
+  mistakeRate: 0.04
+  lengthBalance: 0.25
 agent:
-  patience: 5
-  maxPlannerTokens: 48
-  maxExecutorTokens: 24
+  patience: 10
+  groupAction: false
+  abridge: true
+  maxPlannerTokens: 64
+  maxExecutorTokens: 32
+optimizer:
+  gradientFloor: 0.05
 planner:
-  updates: 300
+  updates: 850
 warmup:
-  updates: 400
-  batchSize: 1
+  updates: 260
 critic:
-  fitSegments: 150
+  fitSegments: 120
 offline:
-  updates: 20
-  batchSize: 2
-  learningRate: 3e-5
+  updates: 8
+  batchSize: 4
 online:
-  rounds: 2
-  episodesPerRound: 10
-  updatesPerRound: 10
-  batchSize: 2
+  rounds: 1
+  episodesPerRound: 6
+  updatesPerRound: 6
+  batchSize: 4
 evaluation:
-  validationTasks: 14
+  stages: [online]
+  tasks: 201
+  validationTasks: 6

@@ -1,11 +1,11 @@
-import { join } from 'node:path';
 import type { Benchmark, BenchmarkHost, Check, DemonstrationOptions, Environment } from '../../contract/benchmark.ts';
 import type { ScienceworldSettings } from '../../contract/benchmarks/scienceworld.ts';
 import type { Episode } from '../../contract/episode.ts';
 import { EnvironmentFault, messageOf } from '../../contract/errors.ts';
-import { demonstrate } from './expert.ts';
-import { findJava, folderOf, installJar, localJar, readJar } from './install.ts';
-import { expertPath, PATHS_VERSION } from './paths.ts';
+import { demonstrate } from './demonstration.ts';
+import { execute } from './executor.ts';
+import { EXPERT_VERSION } from './expert.ts';
+import { findJava, installJar, localJar, readJar } from './install.ts';
 import { SimulatorPool } from './pool.ts';
 import type { Rules } from './simulator.ts';
 import { listTasks, parseTaskId, type Variation } from './tasks.ts';
@@ -40,26 +40,24 @@ export async function loadScienceworld(settings: ScienceworldSettings, host: Ben
   const { heapMegabytes, timeoutSeconds, concurrency, maxMoves } = settings;
   const pool = new SimulatorPool({ java: java.command, jar: jar.path, heapMegabytes, timeoutSeconds }, concurrency);
   const simplified = [...new Set(settings.simplifications)].sort().join('+') || 'unsimplified';
-  const pathsFolder = join(folderOf(host), `paths-v${PATHS_VERSION}-${jar.version}-${simplified}`);
 
-  async function attempt(variation: Variation, options: DemonstrationOptions, attemptsLeft: number): Promise<Episode> {
+  async function attempt(id: string, options: DemonstrationOptions, attemptsLeft: number): Promise<Episode> {
     try {
-      const { simulator, release } = await pool.lease();
-      return await expertPath(simulator, variation, settings, pathsFolder)
-        .then((path) => demonstrate(simulator, variation, settings, path, options))
-        .finally(release);
+      const environment = await openEpisode(pool, parseTaskId(id), settings);
+      return await demonstrate(id, environment, options).finally(() => environment.close?.());
     } catch (error) {
       if (!(error instanceof EnvironmentFault) || attemptsLeft === 1) throw error;
-      return attempt(variation, options, attemptsLeft - 1);
+      return attempt(id, options, attemptsLeft - 1);
     }
   }
 
   return {
-    version: `ScienceWorld ${jar.version}, ${simplified}, ${maxMoves} moves, expert ${PATHS_VERSION}`,
+    version: `ScienceWorld ${jar.version}, ${simplified}, ${maxMoves} moves, expert ${EXPERT_VERSION}`,
     concurrency,
     tasks: async (split) => listTasks(split, settings),
     open: async (task) => openEpisode(pool, parseTaskId(task.id), settings),
-    demonstrate: async (task, options) => attempt(parseTaskId(task.id), options, DEMONSTRATION_ATTEMPTS),
+    demonstrate: async (task, options) => attempt(task.id, options, DEMONSTRATION_ATTEMPTS),
+    follow: execute,
     close: () => pool.close(),
   };
 }

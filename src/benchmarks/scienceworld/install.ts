@@ -26,7 +26,7 @@ export interface Jar {
   version: string;
 }
 
-export const folderOf = (host: BenchmarkHost): string => resolve(host.dataFolder, 'scienceworld');
+const folderOf = (host: BenchmarkHost): string => resolve(host.dataFolder, 'scienceworld');
 const jarPath = (host: BenchmarkHost, version: string): string => join(folderOf(host), `scienceworld-${version}.jar`);
 
 export async function findJava(): Promise<{ command: string; version: string }> {

@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { EnvironmentFault, messageOf } from '../../contract/errors.ts';
 import { splitLines } from '../../io/text.ts';
-import { callRequest, constructRequest, freeRequest, parseReply, Reference, type JavaValue } from './py4j.ts';
+import { callRequest, constructRequest, parseReply, Reference, type JavaValue } from './py4j.ts';
 
 export interface JvmOptions {
   java: string;
@@ -24,7 +24,6 @@ const FLAGS = [
 const KEPT_ERROR_CHARACTERS = 400;
 const MAX_REPLY_MEGABYTES = 100;
 const GATEWAY_SERVER = new Reference('GATEWAY_SERVER');
-const STRING_CLASS = new Reference('z:java.lang.String');
 
 /** A Java process, called over py4j. Any failure ends it, and is an `EnvironmentFault` for every later call. */
 export class Jvm {
@@ -87,14 +86,6 @@ export class Jvm {
 
   call<Result extends JavaValue>(target: Reference, method: string, ...parameters: JavaValue[]): Promise<Result> {
     return this.send(callRequest(target, method, parameters));
-  }
-
-  /** Calls a method that returns a list of one-line strings. */
-  async callForList(target: Reference, method: string): Promise<string[]> {
-    const list = await this.call<Reference>(target, method);
-    const text = await this.call<string>(STRING_CLASS, 'join', '\n', list);
-    await this.send(freeRequest(list));
-    return text ? text.split('\n') : [];
   }
 
   async stop(): Promise<void> {

@@ -30,8 +30,6 @@ export const constructRequest = (className: string): string => request('i', clas
 export const callRequest = (target: Reference, method: string, parameters: JavaValue[]): string =>
   request('c', target.id, method, ...parameters.map(encode));
 
-export const freeRequest = (target: Reference): string => request('m', 'd', target.id);
-
 function decode(type: string, text: string): JavaValue {
   switch (type) {
     case 's':

@@ -29,7 +29,7 @@ export class Simulator {
   ) {}
 
   async begin(variation: Variation, rules: Rules): Promise<{ task: string; observation: string }> {
-    await this.load(variation, rules, false);
+    await this.load(variation, rules);
     this.maxMoves = rules.maxMoves;
     const task = await this.jvm.call<string>(this.api, 'getTaskDescription');
     return { task, observation: await this.jvm.call<string>(this.api, 'step', LOOK_AROUND) };
@@ -48,15 +48,10 @@ export class Simulator {
     };
   }
 
-  async goldPath(variation: Variation, rules: Rules): Promise<string[]> {
-    await this.load(variation, rules, true);
-    return this.jvm.callForList(this.api, 'getGoldActionSequence');
-  }
-
-  private async load({ name, index }: Variation, rules: Rules, withGoldPath: boolean): Promise<void> {
+  private async load({ name, index }: Variation, rules: Rules): Promise<void> {
     const electrical = /power-component|conductivity/.test(name);
     const simplifications = rules.simplifications.filter((each) => !(electrical && each === 'noElectricalAction'));
-    const error = await this.jvm.call<string>(this.api, 'load', name, index, simplifications.join(','), withGoldPath);
+    const error = await this.jvm.call<string>(this.api, 'load', name, index, simplifications.join(','), false);
     if (error) throw new InputError(`This ScienceWorld JAR cannot load ${name}:${index}: ${error}`);
   }
 }

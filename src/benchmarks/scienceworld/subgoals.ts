@@ -43,10 +43,12 @@ const VERB = /^(pick up|put down|focus on|(go|teleport) to|look (at|in)|\S*)/;
 export const verbOf = (command: string): string => VERB.exec(command)?.[0] ?? '';
 
 /** The room that a command goes to, if it is a move. */
-export const destinationOf = (command: string): string | undefined => MOVE.exec(command)?.[1];
+const destinationOf = (command: string): string | undefined => MOVE.exec(command)?.[1];
 
 /** A move, or the opening of a door for one. */
-export const isTravel = (command: string): boolean => MOVE.test(command) || /^open (\S+ )*door\b/.test(command);
+const isTravel = (command: string): boolean => MOVE.test(command) || /^open (\S+ )*door\b/.test(command);
+
+export const isAmbiguous = (observation: string): boolean => observation.startsWith('Ambiguous request');
 
 /** The answer to an ambiguous request. */
 export const isChoice = (command: string): boolean => /^\d+$/.test(command);

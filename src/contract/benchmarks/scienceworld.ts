@@ -68,6 +68,6 @@ export const scienceworldSettings = z.strictObject({
     .positive()
     .max(86_400)
     .default(180)
-    .describe('A Java process that takes longer over one call is replaced. A gold path is the slowest call'),
+    .describe('A Java process that takes longer over one call is replaced'),
 });
 export type ScienceworldSettings = z.infer<typeof scienceworldSettings>;
