@@ -62,6 +62,10 @@ const scoreSchema = z.object({
   expertSteps: z.int().optional(),
   /** The role that a failure is put down to, where the benchmark can tell. */
   blame: z.enum(ROLES).optional(),
+  /** The agent's steps, and how many of them were refused or looped. */
+  steps: z.int().optional(),
+  invalidSteps: z.int().optional(),
+  loopingSteps: z.int().optional(),
   /** For a task from a file, whether training could meet its goal. */
   seen: z.boolean().optional(),
 });

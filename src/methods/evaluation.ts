@@ -6,7 +6,7 @@ import { isOracle, keepsBest } from '../contract/stages.ts';
 import type { Checkpoint } from './adapters.ts';
 import { blameFor, expertSteps, progressByStep } from './diagnostics.ts';
 import { mean, sum } from './numbers.ts';
-import { measure, rollOut, type Player } from './rollouts.ts';
+import { measure, rollOut, stepsOf, type Player } from './rollouts.ts';
 import type { Session } from './session.ts';
 
 export interface EvaluationRequest {
@@ -63,7 +63,17 @@ export function evaluate(session: Session, { player, inputs }: Candidate, reques
       const { taskId, score } = rollout;
       const task = byId.get(taskId) as Task;
       const blame = followsSubgoals ? await blameFor(benchmark, task, rollout, experiment.agent) : undefined;
-      scores.push({ taskId, score, expertSteps: await expertSteps(benchmark, task), blame, seen: seen?.has(taskId) });
+      const steps = stepsOf(rollout);
+      scores.push({
+        taskId,
+        score,
+        expertSteps: await expertSteps(benchmark, task),
+        blame,
+        steps: steps.length,
+        invalidSteps: steps.filter(({ valid }) => !valid).length,
+        loopingSteps: steps.filter(({ looping }) => looping).length,
+        seen: seen?.has(taskId),
+      });
       session.checkpoints.pause();
     }
     const { invalidRate, loopRate } = measure(rollouts);

@@ -4,7 +4,7 @@ import type { Estimate } from './seeds.ts';
 import type { Sample, Slice } from './study.ts';
 
 /** One line of the CSV behind a table or figure. */
-export type Datum = Record<string, string | number | undefined>;
+export type Datum = Record<string, string | number | boolean | undefined>;
 
 export type { TableCell };
 

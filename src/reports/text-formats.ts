@@ -10,6 +10,7 @@ export function csv(data: readonly Datum[]): string {
     cast: {
       string: (text) => (/^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) ? `'${text}` : text),
       number: (value) => String(Number(value.toPrecision(12))),
+      boolean: String,
     },
     // Some spreadsheets split at semicolons and tabs too.
     quoted_match: /[;\t]/,

@@ -33,7 +33,9 @@ export function syntheticRun({
     scores: Array.from({ length: tasks }, (_, task) => {
       const score = Number(random.float() < level * (1.2 - (task % 15) / 35));
       const blame = score === 0 && stage !== 'prompted' ? random.pick(['planner', 'executor'] as const) : undefined;
-      return { taskId: `task-${task}`, score, expertSteps: 1 + (task % 15), blame };
+      const expertSteps = 1 + (task % 15);
+      const counts = { steps: 20, invalidSteps: expertSteps, loopingSteps: task % 2 };
+      return { taskId: `task-${task}`, score, expertSteps, blame, ...counts };
     }),
   });
   const last = finalStage(experiment);

@@ -45,6 +45,32 @@ describe('token efficiency', () => {
     const { data } = table('token-efficiency', [run(), run({ method: 'react', skill: 1e-9 })]);
     expect(data.map(({ efficiency }) => efficiency)).toEqual(Array(4).fill(undefined));
   });
+
+  it('is then measured against Single, and says so', () => {
+    const runs = [run(), run({ method: 'react', skill: 1e-9 }), run({ method: 'single', skill: 0.25 })];
+    const { data, sections } = table('token-efficiency', runs);
+    const [react, multi2, single] = data;
+    expect([react.efficiency, single.efficiency, single.against]).toEqual([0, 1, 'single']);
+    expect(multi2.efficiency).toBeCloseTo((2 * multi2.performance) / single.performance);
+    expect(sections[0].rows[1].at(-1)).toMatchObject({ detail: 'against Single' });
+  });
+});
+
+describe('wasted steps by difficulty', () => {
+  const id = 'invalid-and-looping-by-difficulty';
+
+  it("are the mean share of an episode's steps", () => {
+    const levels = table(id, [run(), run({ seed: 1 })]).data.slice(0, 3);
+    expect(
+      levels.map(({ difficulty, invalid, looping }) => `${difficulty} ${invalid.toFixed(1)} ${looping.toFixed(1)}`),
+    ).toEqual(['Easy 15.0 2.5', 'Medium 40.0 2.5', 'Hard 65.0 2.5']);
+  });
+
+  it('are left out for a run that did not count them', () => {
+    const { evaluations, ...rest } = run();
+    const uncounted = evaluations.map((each) => ({ ...each, scores: each.scores.map(({ steps, ...score }) => score) }));
+    expect(table(id, [{ ...rest, evaluations: uncounted }])).toBeUndefined();
+  });
 });
 
 describe('the main table', () => {

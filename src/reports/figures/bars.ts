@@ -1,8 +1,9 @@
-import { sampleData } from '../artefacts.ts';
+import { sampleData, type Datum } from '../artefacts.ts';
 import { INTERVAL_NOTE } from '../caveats.ts';
 import { atDifficulty, DIFFICULTIES, difficultyNotes } from '../difficulty.ts';
+import { WASTE_NOTE, wasteByDifficulty, WASTES } from '../horizon.ts';
 import { mean } from '../statistics.ts';
-import { ablationsIn, methodsIn, type Sample } from '../study.ts';
+import { ablationsIn, methodsIn, type Sample, type Slice } from '../study.ts';
 import { adaptationOf } from '../tables/comparisons.ts';
 import { BLAME_NOTE, failuresOf } from '../tables/diagnostics.ts';
 import {
@@ -13,6 +14,7 @@ import {
   namesDown,
   PERFORMANCE,
   sizesOf,
+  type Drawing,
   type FigureKind,
 } from './style.ts';
 
@@ -20,33 +22,59 @@ const ROW_HEIGHT = 14;
 
 const variantsOf = (samples: Sample[]): string[] => samples.map(({ group }) => group.variant);
 
+/** A bar for each method at each difficulty. */
+function byDifficulty(
+  slice: Slice,
+  width: number,
+  levels: { difficulty: string; part: Sample; datum: Datum }[],
+  note: string,
+  measure?: Parameters<typeof groupedBars>[3],
+): Drawing {
+  const samples = methodsIn(slice);
+  const present = DIFFICULTIES.filter((difficulty) => levels.some((level) => level.difficulty === difficulty));
+  const sizes = [...new Set(levels.map(({ difficulty, part }) => `${difficulty} n = ${part.n}`))];
+  return {
+    data: levels.map(({ datum }) => datum),
+    notes: [note, `${sizes.join(', ')}.`, ...difficultyNotes([slice])],
+    height: 110,
+    layer: groupedBars(
+      { field: 'difficulty', domain: present },
+      { field: 'variant', domain: variantsOf(samples) },
+      colourByVariant(
+        samples.map(({ group }) => group),
+        width,
+      ),
+      measure,
+    ),
+  };
+}
+
 export const HORIZON: FigureKind = {
   id: 'horizon',
   title: 'Performance by difficulty',
   draw(slice, width) {
-    const samples = methodsIn(slice);
-    const parts = DIFFICULTIES.flatMap((difficulty) =>
-      samples.flatMap((sample) => {
+    const levels = DIFFICULTIES.flatMap((difficulty) =>
+      methodsIn(slice).flatMap((sample) => {
         const part = atDifficulty(sample, difficulty);
-        return part ? { difficulty, part } : [];
+        return part ? { difficulty, part, datum: { ...sampleData(slice, part), difficulty } } : [];
       }),
     );
-    const sizes = [...new Set(parts.map(({ difficulty, part }) => `${difficulty} n = ${part.n}`))];
-    return {
-      data: parts.map(({ difficulty, part }) => ({ ...sampleData(slice, part), difficulty })),
-      notes: [INTERVAL_NOTE, `${sizes.join(', ')}.`, ...difficultyNotes([slice])],
-      height: 110,
-      layer: groupedBars(
-        { field: 'difficulty', domain: [...new Set(parts.map(({ difficulty }) => difficulty))] },
-        { field: 'variant', domain: variantsOf(samples) },
-        colourByVariant(
-          samples.map(({ group }) => group),
-          width,
-        ),
-      ),
-    };
+    return byDifficulty(slice, width, levels, INTERVAL_NOTE);
   },
 };
+
+export const WASTE_BY_HORIZON = WASTES.map((waste): FigureKind => {
+  const name = { invalid: 'Invalid', looping: 'Looping' }[waste];
+  return {
+    id: `${waste}-by-horizon`,
+    title: `${name} actions by difficulty`,
+    draw(slice, width) {
+      const levels = methodsIn(slice).flatMap((sample) => wasteByDifficulty(sample, slice));
+      const measure = { field: waste, type: 'quantitative', title: `${name} steps (%)` };
+      return byDifficulty(slice, width, levels, WASTE_NOTE, measure);
+    },
+  };
+});
 
 export const BEFORE_AND_AFTER: FigureKind = {
   id: 'adaptation',

@@ -3,7 +3,7 @@ import { sampleData } from '../artefacts.ts';
 import { INTERVAL_NOTE } from '../caveats.ts';
 import { mean, wilson } from '../statistics.ts';
 import { groupBy, methodsIn, type Group } from '../study.ts';
-import { efficiencyOf } from '../tables/comparisons.ts';
+import { efficiencyOf, methodsAndYardstick, yardstickOf } from '../tables/comparisons.ts';
 import { colourByVariant, INK, PERFORMANCE, sizesOf, type FigureKind } from './style.ts';
 
 const counting = (field: string, title: string): object => ({
@@ -122,13 +122,13 @@ export const BUBBLES: FigureKind = {
   id: 'efficiency',
   title: 'Performance against tokens',
   draw(slice, width) {
-    const samples = methodsIn(slice);
+    const samples = methodsAndYardstick(slice);
     const data = samples.map((sample) => ({
       ...sampleData(slice, sample),
       tokens: sample.meanOf('tokens'),
       efficiency: efficiencyOf(sample, slice),
     }));
-    const sized = data.every(({ efficiency }) => efficiency !== undefined);
+    const yardstick = yardstickOf(slice)?.group.variant;
     const x = {
       field: 'tokens',
       type: 'quantitative',
@@ -136,7 +136,7 @@ export const BUBBLES: FigureKind = {
       scale: { type: 'log', padding: 16, nice: false },
       axis: { grid: false, format: '~s', labelOverlap: true, labelSeparation: 4 },
     };
-    const size = sized
+    const size = yardstick
       ? { field: 'efficiency', type: 'quantitative', scale: { range: [20, 420] }, legend: null }
       : { value: 70 };
     const color = colourByVariant(
@@ -153,7 +153,7 @@ export const BUBBLES: FigureKind = {
       notes: [
         INTERVAL_NOTE,
         `${sizesOf(samples)}.`,
-        ...(sized ? ["A bubble grows with performance per token, relative to ReAct's."] : []),
+        ...(yardstick ? [`A bubble grows with performance per token, relative to that of ${yardstick}.`] : []),
       ],
       height: 130,
       layer: [

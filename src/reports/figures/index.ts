@@ -3,7 +3,7 @@ import { caveatsOf, INTERVAL_NOTE } from '../caveats.ts';
 import { benchmarkTitle, modelName } from '../format.ts';
 import { groupBy, methodsIn, type Slice, type Study } from '../study.ts';
 import { sliceTitle } from '../tables/cells.ts';
-import { ABLATION_SPREAD, BEFORE_AND_AFTER, FAILURE_SHARES, HORIZON } from './bars.ts';
+import { ABLATION_SPREAD, BEFORE_AND_AFTER, FAILURE_SHARES, HORIZON, WASTE_BY_HORIZON } from './bars.ts';
 import { CASE_STUDY } from './case-study.ts';
 import { BUBBLES, LEARNING_CURVE, PROGRESS } from './curves.ts';
 import { colourByVariant, groupedBars, sizesOf, specOf, WIDTHS, type Drawing } from './style.ts';
@@ -75,15 +75,23 @@ export function figuresOf({ slices }: Study, layout: Layout): PlannedFigure[] {
   const severalModels = slices.some(({ model }) => model !== slices[0].model);
   const modelPart = ({ model }: Slice): string[] => (severalModels ? [modelName(model)] : []);
   const bySplit = slices.flatMap((slice) =>
-    [BUBBLES, HORIZON, BEFORE_AND_AFTER, ABLATION_SPREAD, FAILURE_SHARES, PROGRESS, CASE_STUDY].map(
-      ({ id, title, draw }) =>
-        plan(
-          id,
-          `${title}: ${sliceTitle(slice)}`,
-          [slice],
-          [...modelPart(slice), slice.benchmark, slice.split],
-          (width) => draw(slice, width),
-        ),
+    [
+      BUBBLES,
+      HORIZON,
+      ...WASTE_BY_HORIZON,
+      BEFORE_AND_AFTER,
+      ABLATION_SPREAD,
+      FAILURE_SHARES,
+      PROGRESS,
+      CASE_STUDY,
+    ].map(({ id, title, draw }) =>
+      plan(
+        id,
+        `${title}: ${sliceTitle(slice)}`,
+        [slice],
+        [...modelPart(slice), slice.benchmark, slice.split],
+        (width) => draw(slice, width),
+      ),
     ),
   );
   const curves = groupBy(slices, ({ model, benchmark }) => [model, benchmark]).map(([slice]) => {

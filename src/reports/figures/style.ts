@@ -91,6 +91,7 @@ export function groupedBars(
   groups: { field: string; domain: string[] },
   offset: { field: string; domain: string[] },
   color: object,
+  { field, ...axis }: { field: string; [property: string]: unknown } = { field: 'performance', ...PERFORMANCE },
 ): object[] {
   const place = {
     x: {
@@ -103,10 +104,10 @@ export function groupedBars(
     xOffset: { field: offset.field, type: 'nominal', scale: { domain: offset.domain, paddingInner: 0.1 } },
   };
   return [
-    { mark: 'bar', encoding: { ...place, y: { field: 'performance', ...PERFORMANCE }, color } },
+    { mark: 'bar', encoding: { ...place, y: { field, ...axis }, color } },
     {
       mark: 'rule',
-      encoding: { ...place, y: { field: 'performanceLow', ...PERFORMANCE }, y2: { field: 'performanceHigh' } },
+      encoding: { ...place, y: { field: `${field}Low`, ...axis }, y2: { field: `${field}High` } },
     },
   ];
 }

@@ -9,10 +9,12 @@ export const NONE = '–';
 
 export const sliceTitle = ({ model, column }: Slice): string => `${modelName(model)}, ${column}`;
 
+export function estimateCell({ value, interval }: Estimate, mark = ''): TableCell {
+  return { text: formatPoints(value) + mark, detail: formatInterval(interval) };
+}
+
 export function scoreCell(sample: Sample | undefined, unlike?: Set<Sample>): TableCell {
-  if (!sample) return { text: NONE };
-  const { value, interval } = sample.performance;
-  return { text: formatPoints(value) + (unlike?.has(sample) ? CAVEAT_MARK : ''), detail: formatInterval(interval) };
+  return sample ? estimateCell(sample.performance, unlike?.has(sample) ? CAVEAT_MARK : '') : { text: NONE };
 }
 
 /** States its own n where that is not the row's. */

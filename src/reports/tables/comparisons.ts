@@ -9,21 +9,23 @@ import { ablationsIn, groupBy, methodsIn, sampleOf, type Sample, type Slice } fr
 import type { SlicedTable } from './by-slice.ts';
 import { changeCell, NONE, paired, scoreCell } from './cells.ts';
 
-interface Cost {
-  performance: number;
-  tokens: number;
+/** What efficiency is measured against: ReAct, as in the paper, or Single where ReAct is absent or scores 0. */
+export function yardstickOf({ samples }: Slice): Sample | undefined {
+  const scoring = samples.filter(({ performance }) => performance.value > 0);
+  return ['react', 'single'].flatMap((name) => scoring.filter(({ group }) => group.experiment.method === name)).at(0);
 }
 
-/** (P / N) / (P_ReAct / N_ReAct). Undefined if ReAct scores 0. */
-export function tokenEfficiency(own: Cost, react: Cost | undefined): number | undefined {
-  return react?.performance ? own.performance / own.tokens / (react.performance / react.tokens) : undefined;
+/** The methods, and the yardstick even if it is an ablation. */
+export function methodsAndYardstick(slice: Slice): Sample[] {
+  const [methods, yardstick] = [methodsIn(slice), yardstickOf(slice)];
+  return yardstick && !methods.includes(yardstick) ? [...methods, yardstick] : methods;
 }
 
-const costOf = (sample: Sample): Cost => ({ performance: sample.performance.value, tokens: sample.meanOf('tokens') });
-
-export function efficiencyOf(sample: Sample, { samples }: Slice): number | undefined {
-  const react = samples.find(({ group }) => group.experiment.method === 'react');
-  return tokenEfficiency(costOf(sample), react && costOf(react));
+/** (P / N) over the same of the yardstick. */
+export function efficiencyOf(sample: Sample, slice: Slice): number | undefined {
+  const yardstick = yardstickOf(slice);
+  const perToken = (each: Sample): number => each.performance.value / each.meanOf('tokens');
+  return yardstick && perToken(sample) / perToken(yardstick);
 }
 
 export const EFFICIENCY: SlicedTable = {
@@ -33,21 +35,23 @@ export const EFFICIENCY: SlicedTable = {
   labels: 1,
   notes: () => [
     'Tokens are the prompt and output of every call in an episode; computed are those left after prefix reuse.',
-    "Efficiency is performance per token over ReAct's, and undefined where ReAct is absent or scores 0.",
+    "Efficiency is performance per token over ReAct's. Where ReAct is absent or scores 0 it is over Single's, and says so.",
   ],
-  samples: methodsIn,
+  samples: methodsAndYardstick,
   lines(sample, slice, unlike) {
     const [tokens, computedTokens] = [sample.meanOf('tokens'), sample.meanOf('computedTokens')];
     const efficiency = efficiencyOf(sample, slice);
+    const against = yardstickOf(slice)?.group.experiment.method;
+    const text = efficiency?.toFixed(3) ?? NONE;
     const cells = [
       sample.group.variant,
       sample.n,
       scoreCell(sample, unlike),
       formatCount(tokens),
       formatCount(computedTokens),
-      efficiency?.toFixed(3) ?? NONE,
+      against === 'single' ? { text, detail: 'against Single' } : text,
     ];
-    return [{ cells, datum: { ...sampleData(slice, sample), tokens, computedTokens, efficiency } }];
+    return [{ cells, datum: { ...sampleData(slice, sample), tokens, computedTokens, efficiency, against } }];
   },
   paper: [
     {

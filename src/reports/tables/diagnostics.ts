@@ -1,11 +1,13 @@
 // What the paper does not measure.
 import { ORACLES } from '../../contract/experiment.ts';
 import { estimateData, sampleData } from '../artefacts.ts';
+import { difficultyNotes } from '../difficulty.ts';
 import { formatPercent } from '../format.ts';
+import { WASTE_NOTE, wasteByDifficulty } from '../horizon.ts';
 import { PAPER_FAILURES } from '../paper.ts';
-import { sampleOf, type Sample } from '../study.ts';
+import { methodsIn, sampleOf, type Sample } from '../study.ts';
 import type { SlicedTable } from './by-slice.ts';
-import { NONE, partCell, scoreCell } from './cells.ts';
+import { estimateCell, NONE, partCell, scoreCell } from './cells.ts';
 
 export const RATES: SlicedTable = {
   id: 'invalid-and-looping',
@@ -27,6 +29,20 @@ export const RATES: SlicedTable = {
     ];
     return [{ cells, datum: { ...sampleData(slice, sample), invalidRate, loopRate } }];
   },
+};
+
+export const RATES_BY_DIFFICULTY: SlicedTable = {
+  id: 'invalid-and-looping-by-difficulty',
+  title: 'Invalid and looping actions by difficulty',
+  header: ['Method', 'Difficulty', 'n', 'Performance', 'Invalid', 'Looping'],
+  labels: 2,
+  notes: (slices) => [`Invalid and looping: ${WASTE_NOTE.toLowerCase()}`, ...difficultyNotes(slices)],
+  samples: methodsIn,
+  lines: (sample, slice) =>
+    wasteByDifficulty(sample, slice).map(({ difficulty, part, invalid, looping, datum }) => ({
+      cells: [sample.group.variant, difficulty, part.n, scoreCell(part), estimateCell(invalid), estimateCell(looping)],
+      datum,
+    })),
 };
 
 export const SEEN_GOALS: SlicedTable = {

@@ -2,10 +2,20 @@ import type { Layout, Table } from '../artefacts.ts';
 import type { Study } from '../study.ts';
 import { buildTable } from './by-slice.ts';
 import { ABLATIONS, ADAPTATION, EFFICIENCY, SCIENCEWORLD_TASKS } from './comparisons.ts';
-import { FAILURES, ORACLE_SWAP, RATES, SEEN_GOALS } from './diagnostics.ts';
+import { FAILURES, ORACLE_SWAP, RATES, RATES_BY_DIFFICULTY, SEEN_GOALS } from './diagnostics.ts';
 import { mainTable } from './main.ts';
 
-const SLICED = [EFFICIENCY, ABLATIONS, ADAPTATION, SCIENCEWORLD_TASKS, SEEN_GOALS, RATES, FAILURES, ORACLE_SWAP];
+const SLICED = [
+  EFFICIENCY,
+  ABLATIONS,
+  ADAPTATION,
+  SCIENCEWORLD_TASKS,
+  SEEN_GOALS,
+  RATES,
+  RATES_BY_DIFFICULTY,
+  FAILURES,
+  ORACLE_SWAP,
+];
 
 /** Every table that the study has data for, or `only` the one of that id. */
 export function tablesOf(study: Study, layout: Layout, only?: string): Table[] {
