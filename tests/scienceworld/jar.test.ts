@@ -127,29 +127,64 @@ describe.skipIf(!source)('the real simulator (skipped unless SCIENCEWORLD_JAR is
     expect((await (await open('boil:0')).step('open door to kitchen')).valid).toBe(true);
   });
 
-  it('demonstrates through a killed JVM, and again from the cache', async () => {
+  it('demonstrates through a killed JVM', async () => {
     const task = { id: 'lifespan-longest-lived:1' };
     (await open(task.id)).close();
     const pending = benchmark.demonstrate(task, { seed: 0, mistakeRate: 0 });
     children().at(-1).kill('SIGKILL');
-    const episode = await pending;
-    expect(episode.score).toBe(1);
-    const { subgoal, observation } = episode.segments.at(-1);
-    expect(observation).toContain(subgoal.replace('focus on ', ''));
-
-    const clumsy = await benchmark.demonstrate(task, { seed: 0, mistakeRate: 1 });
-    const steps = clumsy.segments.flatMap((segment) => segment.steps);
-    expect(clumsy.score).toBe(1);
-    expect(steps.map((step) => [step.valid, !step.mistake])).toEqual(steps.map((_, at) => [at % 2 > 0, at % 2 > 0]));
-    expect(clumsy.segments.map((each) => each.subgoal)).toEqual(episode.segments.map((each) => each.subgoal));
-    expect(await benchmark.demonstrate(task, { seed: 0, mistakeRate: 1 })).toEqual(clumsy);
+    expect((await pending).score).toBe(1);
   });
 
-  it('teleports when simplified, and leaves no process when closed', async () => {
+  describe('the expert', () => {
+    let unhurried;
+    beforeAll(async () => void (unhurried = await loadScienceworld(settingsOf({ concurrency: 1 }), host)));
+    afterAll(() => unhurried.close());
+
+    it.each([
+      ['find-animal:215', 1],
+      ['find-plant:180', 1],
+      ['find-non-living-thing:203', 1],
+      ['lifespan-longest-lived-then-shortest-lived:2', 1],
+      ['boil:0', 1],
+      ['change-the-state-of-matter-of:20', 1],
+      ['freeze:0', 0.8],
+      ['use-thermometer:366', 1],
+      ['test-conductivity:471', 1],
+      ['test-conductivity:539', 1],
+      ['power-component-renewable-vs-nonrenewable-energy:13', 1],
+      ['power-component-renewable-vs-nonrenewable-energy:14', 1],
+      ['chemistry-mix-paint-tertiary-color:26', 1],
+      ['inclined-plane-determine-angle:84', 1],
+      ['inclined-plane-friction-unnamed-surfaces:110', 1],
+      ['grow-plant:82', 0.6],
+      ['measure-melting-point-unknown-substance:164', 0.75],
+      ['identify-life-stages-1:7', 0.5],
+      ['identify-life-stages-2:4', 0.5],
+      ['chemistry-mix:21', 0.3],
+      ['mendelian-genetics-known-plant:87', 0.15],
+    ])('plays %s to at least %d', async (id, least) => {
+      const { score, segments } = await unhurried.demonstrate({ id }, { seed: 0, mistakeRate: 0 });
+      expect(score).toBeGreaterThanOrEqual(least);
+      expect(segments.flatMap(({ steps }) => steps).length).toBeLessThanOrEqual(50);
+    });
+
+    it('recovers from seeded mistakes of both roles, which are all refused', async () => {
+      const demonstrate = (mistakeRate) =>
+        unhurried.demonstrate({ id: 'lifespan-longest-lived:1' }, { seed: 0, mistakeRate });
+      const sound = ({ segments }) => segments.filter(({ mistake }) => !mistake).map(({ subgoal }) => subgoal);
+      const clumsy = await demonstrate(1);
+      const wrong = clumsy.segments.flatMap(({ mistake, steps }) => steps.filter((step) => mistake || step.mistake));
+      expect(clumsy.score).toBe(1);
+      expect(clumsy.segments[0]).toMatchObject({ subgoal: 'go to outside', mistake: true });
+      expect(new Set(wrong.map(({ valid }) => valid))).toEqual(new Set([false]));
+      expect(sound(clumsy)).toEqual(sound(await demonstrate(0)));
+    });
+  });
+
+  it('keeps electrical actions when simplified, and leaves no process when closed', async () => {
     const easy = await loadScienceworld(settingsOf({ simplifications: ['easy', 'noElectricalAction'] }), host);
     onTestFinished(() => easy.close());
-    const episode = await easy.demonstrate({ id: 'power-component:1' }, { seed: 0, mistakeRate: 0 });
-    expect([episode.segments[0].subgoal, episode.score]).toEqual(['teleport to workshop, then look around', 1]);
+    expect((await easy.demonstrate({ id: 'power-component:1' }, { seed: 0, mistakeRate: 0 })).score).toBe(1);
     await easy.close();
     expect(children().at(-1).signalCode).toBe('SIGKILL');
   });

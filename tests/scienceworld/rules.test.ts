@@ -113,6 +113,12 @@ describe('splits', () => {
     expect(names(ids('train').slice(0, 30)).size).toBe(30);
   });
 
+  it('come round more often in training to the tasks with most to learn', () => {
+    const count = (split, name) => ids(split).filter((id, place) => place < 200 && id.startsWith(`${name}:`)).length;
+    expect(count('train', 'use-thermometer')).toBeGreaterThan(3 * count('train', 'grow-fruit'));
+    expect(count('validation', 'use-thermometer')).toBeLessThanOrEqual(count('validation', 'grow-fruit') + 1);
+  });
+
   it('can be restricted without changing the draw', () => {
     expect(ids('id', { tasks: ['find-plant'] })).toEqual(ids('id').filter((id) => id.startsWith('find-plant:')));
     expect(names(ids('train', { trainTasks: ['boil'] }))).toEqual(new Set(['boil']));

@@ -67,12 +67,15 @@ function* sow(start: string, seedRoom: string, seedToWatch?: string): Script {
   yield* order('activate sink');
 }
 
+const growPlant = (start: string, plant: string, seedRoom: string): Script => sow(start, seedRoom, `${plant} seed`);
+const startBreeding = (start: string): Script => sow(start, 'greenhouse');
+
 export const BIOLOGY: Family[] = [
   [/find a\(n\) (.+?)\. .* to the (\w+ box) in the (.+)\./, find],
   [/with the (\w+) life span(?:, then the (\w+))?/, compareLifespans],
   [/life stages of the (.+) plant,/, plantStages],
   [/life stages of the (.+?),/, animalStages],
-  [/grow a (.+) plant from seed\. .* in the (.+?)\./, (start, plant, room) => sow(start, room, `${plant} seed`)],
+  [/grow a (.+) plant from seed\. .* in the (.+?)\./, growPlant],
   [/Seeds can be found in the (.+?)\./, sow],
-  [/dominant or recessive/, (start) => sow(start, 'greenhouse')],
+  [/dominant or recessive/, startBreeding],
 ];
