@@ -3,6 +3,7 @@ description: Trains SmolLM2-135M on AgentTraj's TextCraft goals, and tests it on
 benchmark:
   name: textcraft
   goals: published
+  planning: reactive
 data:
   episodes: 800
   mistakeRate: 0.07

@@ -52,15 +52,16 @@ export async function blameFor(
 
   const environment = await benchmark.open(task);
   try {
+    if (!environment.judge) return undefined;
     // A step with no flag was output that the environment never saw.
     for (const { command, finished } of before) if (finished !== undefined) await environment.step(command);
-    const wasMet = environment.judge?.(subgoal);
+    const wasMet = environment.judge(subgoal);
     const moves = benchmark.follow(subgoal, observation);
     let stepsLeft = Math.min(maxSubgoalSteps, maxSteps - before.length);
     for (let move = moves.next(); !move.done && stepsLeft-- > 0;) {
       move = moves.next((await environment.step(move.value.command)).observation);
     }
-    return wasMet?.() ? 'executor' : 'planner';
+    return wasMet() ? 'executor' : 'planner';
   } finally {
     await environment.close?.();
   }

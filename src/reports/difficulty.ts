@@ -6,17 +6,11 @@ export const DIFFICULTIES = ['Easy', 'Medium', 'Hard'] as const;
 export type Difficulty = (typeof DIFFICULTIES)[number];
 
 /** The most steps of the expert's solution in an easy and in a medium task. */
-const BOUNDS: Record<BenchmarkName, [number, number]> = {
-  textcraft: [5, 10],
-  alfworld: [10, 20],
-  scienceworld: [15, 40],
-  agentgym: [10, 20],
-  module: [10, 20],
-};
+const boundsOf = (benchmark: BenchmarkName): [number, number] => (benchmark === 'textcraft' ? [5, 10] : [10, 20]);
 
 /** Undefined when no task is known to be of that difficulty. */
 export function atDifficulty(sample: Sample, difficulty: Difficulty): Sample | undefined {
-  const bounds = BOUNDS[sample.group.experiment.benchmark.name];
+  const bounds = boundsOf(sample.group.experiment.benchmark.name);
   const level = DIFFICULTIES.indexOf(difficulty);
   return sample.where(
     ({ expertSteps }) => expertSteps !== undefined && bounds.filter((most) => expertSteps > most).length === level,
@@ -25,7 +19,7 @@ export function atDifficulty(sample: Sample, difficulty: Difficulty): Sample | u
 
 export function difficultyNotes(slices: readonly Slice[]): string[] {
   return [...new Set(slices.map(({ benchmark }) => benchmark))].map((benchmark) => {
-    const [easy, medium] = BOUNDS[benchmark];
+    const [easy, medium] = boundsOf(benchmark);
     return `In ${benchmarkTitle(benchmark)}, the expert solves an easy task within ${easy} steps and a medium one within ${medium}.`;
   });
 }

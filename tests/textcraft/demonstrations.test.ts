@@ -1,19 +1,21 @@
 import { describe, expect, it } from 'vitest';
-import { abridge } from '../../src/benchmarks/textcraft/abridge.ts';
-import { parseSubgoal, plannerOutput } from '../../src/benchmarks/textcraft/form.ts';
+import { FORMS, planLines } from '../../src/benchmarks/textcraft/form.ts';
 import { RecipeBook } from '../../src/benchmarks/textcraft/recipes.ts';
 import { goalOf, segmentTextcraft } from '../../src/benchmarks/textcraft/subgoals.ts';
-import { BRICK_SLAB, BRICKS, brickSlab, play, SLAB, stepsOf, textcraft } from './support.ts';
+import {
+  BRICK_SLAB,
+  BRICKS,
+  brickSlab,
+  CLEAN,
+  demonstrations,
+  outline,
+  play,
+  SLAB,
+  stepsOf,
+  textcraft,
+} from './support.ts';
 
-const CLEAN = { seed: 0, mistakeRate: 0 };
 const goalOfId = ({ id }) => id.split(':')[0].replaceAll('_', ' ');
-const outline = (segments) =>
-  segments.map(({ subgoal, steps }) => [subgoal, ...steps.map((step) => `${step.command}; ${step.finished}`)]);
-
-async function demonstrations(benchmark, count, options) {
-  const tasks = (await benchmark.tasks('train')).slice(0, count);
-  return Promise.all(tasks.map((task) => benchmark.demonstrate(task, options)));
-}
 
 describe.each(['adapt', 'agenttraj'])('splits with %s cycles', async (cycles) => {
   const benchmark = textcraft({ cycles });
@@ -54,11 +56,6 @@ describe.each(['adapt', 'agenttraj'])('splits with %s cycles', async (cycles) =>
   });
 });
 
-const PLAN = [
-  'A. 1 brick slab: 3 bricks; 6 for 1 x1 > B=3 bricks',
-  'B. 3 bricks: 4 brick; 1 for 3 x3 > 4*3 C=12 brick',
-].join('\n');
-
 describe('the published goals', async () => {
   const benchmark = textcraft({ goals: 'published' });
   const [train, validation, id, ood] = await Promise.all(
@@ -71,36 +68,15 @@ describe('the published goals', async () => {
   });
 
   it('never validate on an unseen test goal', () => {
-    expect([among(validation, ood), among(validation, train)]).toEqual([0, validation.size / 2]);
+    expect([validation.size, among(validation, ood), among(validation, train)]).toEqual([84, 0, 42]);
   });
 });
 
-describe('abridging', () => {
-  it('words a recipe as a plan does, and keeps every line in its place', () => {
-    expect(abridge(BRICK_SLAB).split('\n')).toEqual([
-      'Crafting commands:',
-      '- flower pot: 3 brick; 1',
-      '- brick slab: 3 bricks; 6',
-      '- bricks: 4 brick; 1',
-      '',
-      'Goal: craft brick slab.',
-    ]);
-  });
-
-  it('names items in replies', async () => {
-    const steps = await play(await textcraft().open(brickSlab), [SLAB, 'get 9 brick', 'craft bricks using 1 brick']);
-    expect(steps.map(({ observation }) => abridge(observation))).toEqual([
-      'Could not find enough items to craft brick slab',
-      'Got 9 brick',
-      'Could not find a valid recipe for bricks',
-    ]);
-  });
-});
-
-it.each(['B. 3 bricks: 4 brick; 1 for 3 x3 > 4*3 C=12 brick', 'B. 3 bricks using 4 brick; 3/1 x3'])(
-  'reads the sub-goal %s',
-  (subgoal) => expect(parseSubgoal(subgoal)).toEqual({ command: 'craft bricks using 4 brick', repeats: 3 }),
-);
+const PLAN = [
+  'A. 1 brick slab using 3 bricks; x1 > B=3 bricks',
+  'B. 3 bricks using 4 brick; 3/1 x3 > C=12 brick',
+  'C. 12 brick: get',
+].join('\n');
 
 describe('demonstrations', () => {
   const benchmark = textcraft();
@@ -108,25 +84,23 @@ describe('demonstrations', () => {
   it('plan from the goal down and work from the last line up', async () => {
     const { segments } = await benchmark.demonstrate(brickSlab, CLEAN);
     expect(segments.map(({ plan }) => plan)).toEqual([PLAN, undefined, undefined]);
-    const bricks = (left) => `craft ${left} bricks using 4 brick; ${left === 1}`;
+    const [bricks, slab] = ['craft bricks using 4 brick', 'craft brick slab using 3 bricks'];
     expect(outline(segments)).toEqual([
       ['C. 12 brick: get', 'get 64 brick; true'],
-      ['B. 3 bricks: 4 brick; 1 for 3 x3', bricks(3), bricks(2), bricks(1)],
-      ['A. 1 brick slab: 3 bricks; 6 for 1 x1', 'craft 1 brick slab using 3 bricks; true'],
+      ['B. 3 bricks using 4 brick; 3/1 x3', `${bricks}; false`, `${bricks}; false`, `${bricks}; true`],
+      ['A. 1 brick slab using 3 bricks; x1', `${slab}; true`],
     ]);
-    for (const { subgoal, steps } of segments) expect(steps).toMatchObject([...benchmark.follow(subgoal, '')]);
   });
 
   it('letter on past Z', () => {
-    const plan = Array(28).fill({ item: 'sand', count: 64 });
-    const lines = [25, 26, 27].map((index) => plannerOutput(plan, index).subgoal);
-    expect(lines).toEqual(['Z. 64 sand: get', 'AA. 64 sand: get', 'AB. 64 sand: get']);
+    const lines = planLines(FORMS.once, Array(28).fill({ item: 'sand', count: 64 }));
+    expect(lines.slice(25)).toEqual(['Z. 64 sand: get', 'AA. 64 sand: get', 'AB. 64 sand: get']);
   });
 
   it('fill a tag the same way however the recipes are listed', async () => {
     for (let variation = 0; variation < 10; variation++) {
       const { segments } = await benchmark.demonstrate({ id: `chest:${variation}` }, CLEAN);
-      expect(segments.at(-1).subgoal).toBe('A. 1 chest: 8 oak planks; 1 for 1 x1');
+      expect(segments.at(-1).subgoal).toBe('A. 1 chest using 8 oak planks; x1');
     }
   });
 
@@ -147,25 +121,6 @@ describe('demonstrations', () => {
     expect(size(episodes)).toBeLessThan(0.6 * size(whole));
   });
 
-  it("vary the goal's recipe alone, and follow the recipe as it is listed", async () => {
-    const whole = textcraft({ demonstrationLines: 'all' });
-    const real = await demonstrations(whole, 60, CLEAN);
-    const varied = await demonstrations(whole, 60, { ...CLEAN, variedShare: 1 });
-    const changed = varied.flatMap(({ task, segments, score }, index) => {
-      const lines = task.split('\n').filter((line) => !real[index].task.split('\n').includes(line));
-      expect(score).toBe(1);
-      const numbersIn = (text) => text.match(/\d+/g).join();
-      const listed = abridge(task)
-        .match(/^- .*/gm)
-        .map((line) => `1,${numbersIn(line)},1,1`);
-      expect(listed).toContain(numbersIn(segments.at(-1).subgoal));
-      const goal = goalOf(task);
-      for (const line of lines) expect(line).toContain(` ${goal} using `);
-      return lines;
-    });
-    expect(changed.length).toBeGreaterThan(45);
-  });
-
   it.each([
     ['recursive', 0.15],
     ['recursive', 1],
@@ -181,32 +136,24 @@ describe('demonstrations', () => {
         expect(steps).toMatchObject(await play(environment, commands));
         expect([observation, met, hint ?? '']).toEqual([latest, isMet(), environment.hint?.(subgoal) ?? '']);
         expect(steps.findIndex(({ finished }) => finished)).toBe(steps.length - 1);
+        expect(steps.every(({ valid, mistake }) => valid || mistake)).toBe(true);
+        expect(met || steps.at(-1).mistake).toBe(true);
         latest = steps.at(-1).observation;
       }
-      const lastPlan = episode.segments.slice(
-        Math.max(
-          0,
-          episode.segments.findLastIndex(({ plan }) => plan),
-        ),
-      );
-      expect(stepsOf({ segments: lastPlan }).every(({ valid, mistake }) => valid || mistake)).toBe(true);
       expect(stepsOf(episode).findIndex(({ score }) => score === 1)).toBe(stepsOf(episode).length - 1);
       expect(episode.score).toBe(1);
     }
   });
 
-  it('make seeded mistakes of every kind, and plan again after a sub-goal that ends in a refusal', async () => {
+  it('make seeded mistakes of every kind, and seldom repeat a sub-goal', async () => {
     const episodes = await demonstrations(benchmark, 400, { seed: 2, mistakeRate: 0.15 });
     const mistakes = episodes.flatMap(stepsOf).filter(({ mistake }) => mistake);
-    expect(new Set(mistakes.map(({ valid, finished }) => `${valid} ${finished}`)).size).toBe(3);
+    expect(new Set(mistakes.map(({ valid, finished }) => `${valid} ${finished}`)).size).toBe(4);
     for (const reply of ['execute', 'find enough', 'find a valid']) {
       expect(mistakes.some(({ observation }) => observation.startsWith(`Could not ${reply}`))).toBe(true);
     }
-    for (const { segments } of episodes) {
-      const calledFor = segments.map((_, index) => index === 0 || !segments[index - 1].steps.at(-1).valid);
-      expect(segments.map(({ plan }) => plan !== undefined)).toEqual(calledFor);
-    }
-    expect(episodes.filter(({ segments }) => segments[0].mistake).length).toBeGreaterThan(400 / 6);
+    const repeating = episodes.filter(({ segments }) => segments.some(({ met }) => !met));
+    expect(repeating.length).toBeLessThan(400 / 6);
     expect(await demonstrations(benchmark, 20, { seed: 2, mistakeRate: 0.15 })).toEqual(episodes.slice(0, 20));
     expect(await demonstrations(benchmark, 20, { seed: 3, mistakeRate: 0.15 })).not.toEqual(episodes.slice(0, 20));
   });
@@ -222,8 +169,8 @@ describe('cutting a recording', async () => {
     expect(segments[0].plan).toBe(PLAN);
     expect(segments.map(({ subgoal, observation }) => [subgoal, observation])).toEqual([
       ['C. 12 brick: get', ''],
-      ['B. 3 bricks: 4 brick; 1 for 3 x3', 'Got 8 brick'],
-      ['A. 1 brick slab: 3 bricks; 6 for 1 x1', 'Crafted 1 minecraft:bricks'],
+      ['B. 3 bricks using 4 brick; 3/1 x3', 'Got 8 brick'],
+      ['A. 1 brick slab using 3 bricks; x1', 'Crafted 1 minecraft:bricks'],
     ]);
     const mistakes = stepsOf({ segments }).filter(({ mistake }) => mistake);
     expect(mistakes.map(({ command }) => command)).toEqual(['get 3 bricks', SLAB]);

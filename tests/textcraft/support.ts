@@ -26,3 +26,13 @@ export const BRICK_SLAB = [
 export const BRICKS = 'craft 1 bricks using 4 brick';
 export const SLAB = 'craft 6 brick slab using 3 bricks';
 export const brickSlab = { id: 'slab', source: BRICK_SLAB };
+
+export const CLEAN = { seed: 0, mistakeRate: 0 };
+
+export const outline = (segments) =>
+  segments.map(({ subgoal, steps }) => [subgoal, ...steps.map((step) => `${step.command}; ${step.finished}`)]);
+
+export async function demonstrations(benchmark, count, options) {
+  const tasks = (await benchmark.tasks('train')).slice(0, count);
+  return Promise.all(tasks.map((task) => benchmark.demonstrate(task, options)));
+}

@@ -1,9 +1,9 @@
 import { parseCommand } from './commands.ts';
-import { recipeText } from './form.ts';
+import { abridgedText } from './form.ts';
 
 function abridgeLine(line: string): string {
   const command = parseCommand(line);
-  if (command.kind === 'craft') return `- ${recipeText(command)}`;
+  if (command.kind === 'craft') return `- ${abridgedText(command)}`;
   return line
     .replace(/ItemTagWithCount\(.{0,40}?'(minecraft:\w+)'.*/, '$1')
     .replace(/minecraft:(\w+)/, (_, id: string) => id.replaceAll('_', ' '));

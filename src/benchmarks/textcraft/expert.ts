@@ -1,66 +1,123 @@
-import type { DemonstrationOptions, Task } from '../../contract/benchmark.ts';
-import type { TextcraftSettings } from '../../contract/benchmarks/textcraft.ts';
-import type { Episode, Move, Segment, Step } from '../../contract/episode.ts';
-import { Random } from '../../contract/random.ts';
+// Carries out plans, last line first, and recovers from the mistakes that it makes on purpose.
+import type { Move, Segment, Step } from '../../contract/episode.ts';
+import type { Random } from '../../contract/random.ts';
 import { parseCommand } from './commands.ts';
-import { commandText, parseSubgoal, type PlanLine, plannerOutput } from './form.ts';
-import { Game } from './game.ts';
+import { commandText, type Form, FORMS, parseSubgoal, type PlanLine, planLines, subgoalText } from './form.ts';
+import type { Game } from './game.ts';
 import { judge } from './judge.ts';
-import { refusedCommand, wrongRoute } from './mistakes.ts';
-import { paperSegments } from './paper.ts';
-import type { RecipeBook } from './recipes.ts';
-import { branchesOf, planOf, solve } from './solver.ts';
-import { listingOf, taskText } from './tasks.ts';
-import { recounted, shorten } from './variety.ts';
+import { refusedCommand } from './mistakes.ts';
 
-/** The share of mistakes that raise the flag too early. */
+/** The shares of mistakes that raise the flag too early, and that fail to raise it. */
 const EARLY_FLAG_SHARE = 0.1;
+const LATE_FLAG_SHARE = 0.1;
 
-/** Carries out plans, last line first, with mistakes made on purpose. */
-class Expert {
+abstract class Expert {
   readonly segments: Segment[] = [];
   score = 0;
   private observation = '';
 
   constructor(
-    private readonly game: Game,
-    private readonly rule: TextcraftSettings['subgoals'],
-    private readonly random: Random,
+    protected readonly game: Game,
+    protected readonly random: Random,
     private readonly mistakeRate: number,
   ) {}
 
-  /** Leaves the plan at the first sub-goal that ends in a refusal, which calls for a new one. */
+  protected errs(): boolean {
+    return this.random.float() < this.mistakeRate;
+  }
+
+  protected pursue(output: Pick<Segment, 'plan' | 'subgoal' | 'mistake'>, attempt: () => Step[]): Step[] {
+    const { observation } = this;
+    const isMet = judge(this.game, 'recursive', output.subgoal);
+    const steps = attempt();
+    this.segments.push({ ...output, observation, steps, met: isMet() });
+    return steps;
+  }
+
+  protected step(command: string, finished: boolean): Step {
+    const { observation, score, valid } = this.game.step(command);
+    [this.observation, this.score] = [observation, score];
+    return { command, finished, observation, score, valid };
+  }
+
+  protected blunder(command: string, finished: boolean): Step {
+    return { ...this.step(command, finished), mistake: true };
+  }
+}
+
+/** Keeps to one plan, and repeats a sub-goal that was cut short. */
+export class SteadyExpert extends Expert {
+  play(plan: PlanLine[], form: Form, errsInFlags: boolean): void {
+    for (let index = plan.length - 1; index >= 0; index--) {
+      for (let repeats = plan[index].repeats; repeats > 0;) {
+        const opening = this.segments.length === 0 && { plan: planLines(form, plan).join('\n') };
+        const lines = [{ ...plan[index], repeats }, ...plan.slice(0, index).reverse()];
+        const subgoal = subgoalText(form, lines[0], index);
+        const steps = this.pursue({ ...opening, subgoal }, () => this.attempt(form, lines, errsInFlags));
+        repeats -= steps.filter(({ valid }) => valid).length;
+      }
+    }
+  }
+
+  /** The steps for the first of the lines that are left. A flag raised too early leaves repeats undone. */
+  private attempt(form: Form, lines: PlanLine[], errsInFlags: boolean): Step[] {
+    const [{ repeats }] = lines;
+    const steps: Step[] = [];
+    for (let left = repeats; left > 0; left--) {
+      const [command, isLast] = [commandText(form, lines[0], left), left === 1];
+      if (this.errs()) {
+        const draw = errsInFlags ? this.random.float() : 0.5;
+        const slip = refusedCommand(this.game, command, repeats, this.random);
+        if (draw < EARLY_FLAG_SHARE) return [...steps, this.blunder(isLast ? slip : command, true)];
+        if (draw > 1 - LATE_FLAG_SHARE && isLast && this.mayOvershoot(form, lines)) {
+          return [...steps, this.blunder(command, false), this.blunder(command, true)];
+        }
+        steps.push(this.blunder(slip, false));
+      }
+      steps.push(this.step(command, isLast));
+    }
+    return steps;
+  }
+
+  /** One craft too many must not use up what a later line needs, and nothing follows the goal. */
+  private mayOvershoot(form: Form, [line, ...later]: PlanLine[]): boolean {
+    const trial = this.game.fork();
+    const outcomes = [{ ...line, repeats: 2 }, ...later].flatMap((each) =>
+      Array.from({ length: each.repeats }, () => trial.step(commandText(form, each, 1))),
+    );
+    return later.length > 0 && outcomes.slice(2).every(({ valid }) => valid);
+  }
+}
+
+/** Leaves a plan at the first sub-goal that ends in a refusal, which calls for a new one. */
+export class ReactiveExpert extends Expert {
   play(plan: PlanLine[], isWrong = false): void {
-    const mayStopEarly = this.rule === 'recursive' && this.segments.length === 0 && !isWrong;
+    const mayStopEarly = this.segments.length === 0 && !isWrong;
+    // A plan is carried out backwards, so its last line is its first sub-goal.
+    const written = planLines(FORMS.reactive, plan).slice(0, -1).join('\n');
     for (let index = plan.length - 1; index >= 0 && this.score < 1; index--) {
-      const start = { ...plannerOutput(plan, index), observation: this.observation };
-      const isMet = judge(this.game, 'recursive', start.subgoal);
-      const steps = this.attempt(plan[index], mayStopEarly);
-      this.segments.push({ ...start, steps, met: isMet(), ...(isWrong && start.plan && { mistake: true }) });
+      const opening = index === plan.length - 1 && { plan: written, ...(isWrong && { mistake: true }) };
+      const subgoal = subgoalText(FORMS.reactive, plan[index], index);
+      const steps = this.pursue({ ...opening, subgoal }, () => this.attempt(plan[index], mayStopEarly));
       if (!steps[steps.length - 1].valid) return;
     }
   }
 
   private attempt(line: PlanLine, mayStopEarly: boolean): Step[] {
     const steps: Step[] = [];
-    const take = (command: string, finished: boolean, mistake?: true): Step[] => {
-      const { observation, score, valid } = this.game.step(command);
-      [this.observation, this.score] = [observation, score];
-      steps.push({ command, finished, observation, score, valid, ...(mistake && { mistake }) });
-      return steps;
-    };
     const refusals = (): number => steps.length - 1 - steps.findLastIndex(({ valid }) => valid);
     for (let left = line.repeats; left > 0;) {
       // A second refusal in a row is the plan's fault, and not a slip.
       if (refusals() >= 2) left = 1;
-      // The paper's executor copies whole recipes from those that code appends.
-      const command = commandText(line, this.rule === 'paper' ? (line.craft?.count ?? 1) : left);
-      if (refusals() === 0 && this.random.float() < this.mistakeRate) {
+      const command = commandText(FORMS.reactive, line, left);
+      if (refusals() === 0 && this.errs()) {
         const slip = refusedCommand(this.game, command, line.repeats, this.random);
-        if (mayStopEarly && this.random.float() < EARLY_FLAG_SHARE) return take(left > 1 ? command : slip, true, true);
-        take(slip, false, true);
+        if (mayStopEarly && this.random.float() < EARLY_FLAG_SHARE) {
+          return [...steps, this.blunder(left > 1 ? command : slip, true)];
+        }
+        steps.push(this.blunder(slip, false));
       }
-      take(command, left === 1);
+      steps.push(this.step(command, left === 1));
       if (left === 1 || refusals() === 0) left--;
     }
     return steps;
@@ -68,40 +125,11 @@ class Expert {
 }
 
 /** A recursive sub-goal comes to a command and a count. */
-export function* follow(subgoal: string): Generator<Move, void, string> {
+export function* follow(form: Form, subgoal: string): Generator<Move, void, string> {
   const { command: written, repeats } = parseSubgoal(subgoal);
   const parsed = parseCommand(written);
   const line = parsed.kind === 'craft' ? { ...parsed, craft: parsed } : parsed;
   for (let left = repeats; left > 0; left--) {
-    yield { command: 'item' in line ? commandText(line, left) : written, finished: left === 1 };
+    yield { command: 'item' in line ? commandText(form, line, left) : written, finished: left === 1 };
   }
-}
-
-export function demonstrate(
-  realBook: RecipeBook,
-  { subgoals: rule, demonstrationLines }: TextcraftSettings,
-  task: Task,
-  { seed, mistakeRate, variedShare = 0 }: DemonstrationOptions,
-): Episode {
-  const real = { book: realBook, listing: listingOf(realBook, task) };
-  const variety = new Random(seed, 'lines', task.id);
-  const varied =
-    variety.float() < variedShare && recounted(realBook, real.listing, solve(realBook, real.listing), variety);
-  const { book, listing: full } = varied || real;
-  const route = solve(book, full);
-  const used = branchesOf(route).flatMap(({ recipe }) => recipe?.line ?? []);
-  const listing = demonstrationLines === 'all' ? full : shorten(full, new Set(used), variety);
-
-  const random = new Random(seed, 'mistakes', task.id);
-  const expert = new Expert(new Game(book, full.goal), rule, random, mistakeRate);
-  if (rule === 'recursive' && used.some(() => random.float() < mistakeRate)) {
-    const wrong = wrongRoute(book, listing.lines, route, random);
-    expert.play(planOf(wrong), wrong !== route);
-  }
-  while (expert.score < 1) expert.play(planOf(route));
-
-  const steps = expert.segments.map((segment) => segment.steps);
-  const segments =
-    rule === 'recursive' ? expert.segments : paperSegments(listing, '', steps.slice(0, -1).flat(), steps.at(-1)!, used);
-  return { taskId: task.id, task: taskText(listing), segments, score: expert.score };
 }

@@ -1,6 +1,8 @@
 import type { Benchmark, Check, Environment, Task } from '../../contract/benchmark.ts';
 import { type TextcraftSettings, textcraftSettings } from '../../contract/benchmarks/textcraft.ts';
-import { demonstrate, follow } from './expert.ts';
+import { demonstrate } from './demonstration.ts';
+import { follow } from './expert.ts';
+import { FORMS } from './form.ts';
 import { Game } from './game.ts';
 import { judge } from './judge.ts';
 import { paperHint } from './paper.ts';
@@ -34,7 +36,9 @@ export function loadTextcraft(settings: TextcraftSettings): Benchmark {
     tasks: async (split) => [...splits[split]],
     open: async (task) => open(book, settings.subgoals, task),
     demonstrate: async (task, options) => demonstrate(book, settings, task, options),
-    ...(settings.subgoals === 'recursive' && { follow }),
+    ...(settings.subgoals === 'recursive' && {
+      follow: (subgoal: string) => follow(FORMS[settings.planning], subgoal),
+    }),
   };
 }
 

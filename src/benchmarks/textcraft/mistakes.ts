@@ -1,5 +1,6 @@
 import type { Random } from '../../contract/random.ts';
 import { type Craft, craftText, getText, parseCommand, type Stack } from './commands.ts';
+import { uncountedText } from './form.ts';
 import type { Game } from './game.ts';
 import type { RecipeBook } from './recipes.ts';
 import { bestRoute, branchesOf, type Route } from './solver.ts';
@@ -19,26 +20,29 @@ function getSlips({ item, count }: Stack, random: Random): string[] {
   return [`get ${item}`, getText({ item: garble(item, random), count })];
 }
 
-function craftSlips(craft: Craft, repeats: number, random: Random): string[] {
+/** `write` is how the right command is written, so that a slip differs from it only in the slip. */
+function craftSlips(craft: Craft, write: (craft: Craft) => string, repeats: number, random: Random): string[] {
   const { inputs } = craft;
   const index = random.below(inputs.length);
   const { item, count } = inputs[index];
-  const withInput = (input: Stack): string => craftText({ ...craft, inputs: inputs.with(index, input) });
+  const withInput = (input: Stack): string => write({ ...craft, inputs: inputs.with(index, input) });
   const scaled = (stack: Stack): Stack => ({ item: stack.item, count: stack.count * repeats });
   return [
     getText(craft),
-    craftText({ ...craft, item: garble(craft.item, random) }),
+    write({ ...craft, item: garble(craft.item, random) }),
     withInput({ item: garble(item, random), count }),
     withInput({ item, count: count > 1 && random.below(2) ? count - 1 : count + 1 }),
-    ...(inputs.length > 1 ? [craftText({ ...craft, inputs: inputs.toSpliced(index, 1) })] : []),
-    ...(repeats > 1 ? [craftText({ ...scaled(craft), inputs: inputs.map(scaled) })] : []),
+    ...(inputs.length > 1 ? [write({ ...craft, inputs: inputs.toSpliced(index, 1) })] : []),
+    ...(repeats > 1 ? [write({ ...scaled(craft), inputs: inputs.map(scaled) })] : []),
   ];
 }
 
 /** A slip that a model might make in writing `right`, and that the game, as it stands, refuses. */
 export function refusedCommand(game: Game, right: string, repeats: number, random: Random): string {
   const command = parseCommand(right);
-  const slips = command.kind === 'craft' ? craftSlips(command, repeats, random) : getSlips(command as Stack, random);
+  const write = /^craft \d/.test(right) ? craftText : uncountedText;
+  const slips =
+    command.kind === 'craft' ? craftSlips(command, write, repeats, random) : getSlips(command as Stack, random);
   return random.pick(slips.filter((slip) => !game.fork().step(slip).valid));
 }
 

@@ -2,7 +2,7 @@
 import type { TextcraftSettings } from '../../contract/benchmarks/textcraft.ts';
 import type { Segment, Step, Trajectory } from '../../contract/episode.ts';
 import { type Craft, parseCommand, type Stack } from './commands.ts';
-import { type PlanLine, plannerOutput } from './form.ts';
+import { FORMS, type PlanLine, planLines, subgoalText } from './form.ts';
 import { paperSegments } from './paper.ts';
 import { parseTask } from './tasks.ts';
 
@@ -67,9 +67,11 @@ function recursiveSegments(goal: string, observation: string, steps: Step[]): Se
       spent.set(item, (spent.get(item) ?? 0) + count);
     return line;
   });
-  const isLost = plan.at(0)?.item !== goal;
+  const lines = plan.toReversed();
+  const isLost = lines.at(-1)?.item !== goal;
   return runs.map((run, index) => ({
-    ...plannerOutput(plan, runs.length - 1 - index),
+    ...(index === 0 && { plan: planLines(FORMS.once, plan).join('\n') }),
+    subgoal: subgoalText(FORMS.once, lines[index], runs.length - 1 - index),
     observation: runs[index - 1]?.steps.at(-1)?.observation ?? observation,
     steps: run.steps.map((step, place) => ({ ...step, finished: place === run.steps.length - 1 })),
     met: true,

@@ -2,7 +2,7 @@
 import type { Random } from '../../contract/random.ts';
 import { craftText } from './commands.ts';
 import { RecipeBook } from './recipes.ts';
-import { planOf, type Route } from './solver.ts';
+import { planOf, solve } from './solver.ts';
 import type { Listing } from './tasks.ts';
 
 const MAX_COUNT = 9;
@@ -32,11 +32,11 @@ export function shorten({ lines, goal }: Listing, used: Set<string>, random: Ran
  * than the real recipes hold. Undefined when the draw makes the solution too long.
  */
 export function recounted(
-  { cycles }: RecipeBook,
+  book: RecipeBook,
   listing: Listing,
-  route: Route,
   random: Random,
 ): { book: RecipeBook; listing: Listing } | undefined {
+  const route = solve(book, listing);
   const old = route.recipe!;
   const inputs = old.inputs.map(({ item }) => ({ item, count: 1 + random.below(MAX_COUNT) }));
   const craft = { ...old, inputs, count: random.pick(YIELDS) };
@@ -44,7 +44,7 @@ export function recounted(
   const repeats = planOf({ ...route, recipe }).map((line) => line.repeats);
   if (Math.max(...repeats) > MAX_REPEATS || repeats.reduce((sum, each) => sum + each) > MAX_STEPS) return undefined;
   return {
-    book: new RecipeBook(cycles, new Map([[old.line, recipe]])),
+    book: new RecipeBook(book.cycles, new Map([[old.line, recipe]])),
     listing: { ...listing, lines: listing.lines.map((line) => (line === old.line ? recipe.line : line)) },
   };
 }

@@ -14,6 +14,12 @@ export const textcraftSettings = z.strictObject({
     .enum(['recursive', 'paper'])
     .default('recursive')
     .describe('`recursive`: a plan, then a sub-goal for each item. `paper`: acquire, then craft; code appends recipes'),
+  planning: z
+    .enum(['once', 'reactive'])
+    .default('once')
+    .describe(
+      '`reactive` plans again after a refusal, and words recipes as `agent.abridge` does. For recursive sub-goals',
+    ),
   demonstrationLines: z
     .enum(['few', 'all'])
     .default('few')
