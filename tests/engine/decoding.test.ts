@@ -6,6 +6,7 @@ import { Drafter } from '../../src/engine/decoding/draft.ts';
 import { runInLockstep, type Job } from '../../src/engine/decoding/lockstep.ts';
 import { PrefixCache } from '../../src/engine/decoding/prefix-cache.ts';
 import { sample, UNTRUNCATED, type Sampling } from '../../src/engine/decoding/sampling.ts';
+import { Slots } from '../../src/engine/decoding/slots.ts';
 import { Stepper } from '../../src/engine/decoding/stepper.ts';
 import { deviceOf, openFixture } from './helpers.ts';
 import { watchSessions } from './sessions.ts';
@@ -203,4 +204,14 @@ describe('lockstep', () => {
     ).rejects.toThrow('broken');
     expect(closed).toBe(2);
   });
+});
+
+it('seats every sequence once, as passes shrink and grow', async () => {
+  const slots = new Slots((await openFixture('llama')).backbone.config, 1e6);
+  const tenants = Array.from({ length: 6 }, (_, name) => ({ name, owner: {}, past: [] }));
+  const draws = new Random('seating');
+  for (let pass = 0; pass < 50; pass++) {
+    const chosen = draws.shuffled(tenants).slice(0, 1 + draws.below(6));
+    expect(new Set(slots.load(chosen).seated)).toEqual(new Set(chosen));
+  }
 });

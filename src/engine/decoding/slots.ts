@@ -64,8 +64,14 @@ export class Slots implements KeyValues {
 
   load<Item extends Tenant>(tenants: readonly Item[]): Seating<Item> {
     this.layOut(tenants);
-    const staying = tenants.map((_, slot) => tenants.find(({ owner }) => owner === this.held[slot].owner));
-    const moving = tenants.filter((tenant) => !staying.includes(tenant));
+    // One that moved down when a pass was smaller is still named by its old slot too, and may have only one.
+    const unseated = new Map(tenants.map((tenant) => [tenant.owner as object | undefined, tenant]));
+    const staying = tenants.map((_, slot) => {
+      const tenant = unseated.get(this.held[slot].owner);
+      unseated.delete(tenant?.owner);
+      return tenant;
+    });
+    const moving = [...unseated.values()];
     const seated = staying.map((tenant) => tenant ?? (moving.shift() as Item));
     for (const [slot, tenant] of seated.entries()) this.copy(tenant, slot);
 
