@@ -19,13 +19,13 @@ planner:
   updates: 800
   wholeShare: 0.25
 warmup:
-  updates: 80
+  updates: 200
 critic:
   fitSegments: 60
 offline:
   updates: 8
   batchSize: 4
-  learningRate: 3e-5
+  learningRate: 1e-5
 online:
   rounds: 1
   episodesPerRound: 6

@@ -52,6 +52,7 @@ describe('reactive demonstrations', () => {
       const commands = steps.map(({ command }) => command);
       expect(steps).toMatchObject(await play(await benchmark.open({ id: taskId }), commands));
       expect(score).toBe(1);
+      if (segments[0].mistake) expect(segments[0].plan).not.toMatch(/ x[3-9]\d/);
       const calledFor = segments.map((_, index) => index === 0 || !segments[index - 1].steps.at(-1).valid);
       expect(segments.map(({ plan }) => plan !== undefined)).toEqual(calledFor);
       if (segments.slice(1).some(({ plan }) => plan)) {

@@ -3,7 +3,7 @@ import { type Craft, craftText, getText, parseCommand, type Stack } from './comm
 import { uncountedText } from './form.ts';
 import type { Game } from './game.ts';
 import type { RecipeBook } from './recipes.ts';
-import { bestRoute, branchesOf, type Route } from './solver.ts';
+import { bestRoute, branchesOf, hasFewRepeats, type Route } from './solver.ts';
 
 /** A name that lost a word or a letter, or gained or lost a plural. */
 function garble(name: string, random: Random): string {
@@ -63,5 +63,7 @@ export function wrongRoute(book: RecipeBook, lines: string[], root: Route, rando
   const others = book.recipes
     .filter(({ line, item }) => listed.has(line) && item !== old.item)
     .flatMap(({ item }) => bestRoute(book, listed, item) ?? []);
-  return others.length > 0 ? replaced(root, old, { ...random.pick(others), item: old.item }) : root;
+  if (others.length === 0) return root;
+  const wrong = replaced(root, old, { ...random.pick(others), item: old.item });
+  return hasFewRepeats(wrong) ? wrong : root;
 }

@@ -46,6 +46,11 @@ export function solve(book: RecipeBook, { lines, goal }: Listing): Route {
 /** A route, and every route beneath it. */
 export const branchesOf = (route: Route): Route[] => [route, ...route.parts.flatMap(branchesOf)];
 
+const MAX_REPEATS = 12;
+
+/** Wrong or made-up counts multiply down a route, and one segment of 70 crafts would take gigabytes to train on. */
+export const hasFewRepeats = (route: Route): boolean => planOf(route).every(({ repeats }) => repeats <= MAX_REPEATS);
+
 /** Breadth first from the goal. Carried out last line first, it wins. */
 export function planOf(root: Route): PlanLine[] {
   const plan: PlanLine[] = [];

@@ -2,12 +2,11 @@
 import type { Random } from '../../contract/random.ts';
 import { craftText } from './commands.ts';
 import { RecipeBook } from './recipes.ts';
-import { planOf, solve } from './solver.ts';
+import { hasFewRepeats, planOf, solve } from './solver.ts';
 import type { Listing } from './tasks.ts';
 
 const MAX_COUNT = 9;
 const YIELDS = [1, 1, 2, 3, 4, 6, 8];
-const MAX_REPEATS = 12;
 const MAX_STEPS = 30;
 const MAX_OTHER_LINES = 10;
 
@@ -41,8 +40,8 @@ export function recounted(
   const inputs = old.inputs.map(({ item }) => ({ item, count: 1 + random.below(MAX_COUNT) }));
   const craft = { ...old, inputs, count: random.pick(YIELDS) };
   const recipe = { ...craft, line: craftText(craft) };
-  const repeats = planOf({ ...route, recipe }).map((line) => line.repeats);
-  if (Math.max(...repeats) > MAX_REPEATS || repeats.reduce((sum, each) => sum + each) > MAX_STEPS) return undefined;
+  const steps = planOf({ ...route, recipe }).reduce((sum, { repeats }) => sum + repeats, 0);
+  if (steps > MAX_STEPS || !hasFewRepeats({ ...route, recipe })) return undefined;
   return {
     book: new RecipeBook(book.cycles, new Map([[old.line, recipe]])),
     listing: { ...listing, lines: listing.lines.map((line) => (line === old.line ? recipe.line : line)) },
