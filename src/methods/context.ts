@@ -119,7 +119,7 @@ export class Contexts {
     return tokens ?? this.ended(line(plan) + subgoal);
   }
 
-  private executorOutput(step: Step): Tokens {
+  executorOutput(step: Step): Tokens {
     return step.tokens ?? this.ended(this.flat ? step.command : writeAction(step));
   }
 

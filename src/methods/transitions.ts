@@ -1,5 +1,6 @@
 import type { Adapter } from '../engine/lora.ts';
 import type { Reading } from '../engine/decoding/decoder.ts';
+import type { Turn } from '../engine/trainer.ts';
 import type { Transition } from './critic.ts';
 import type { RewardedSegment } from './rewards.ts';
 import type { Workbench } from './workbench.ts';
@@ -27,12 +28,13 @@ export async function readTransitions(
   return transitionsOf(segments, await bench.decoder.readAfresh(adapter, turns));
 }
 
-/** The segment as if its executor had handed back at each sound step before the last, which earns no success. */
-function earlyEnds(segment: RewardedSegment): RewardedSegment[] {
+/** Each sound step before the last, as if the executor had handed back there, which earns no success. */
+function earlyEnds({ contexts }: Workbench, segment: RewardedSegment): { end: RewardedSegment; turn: Turn }[] {
   return segment.steps.slice(0, -1).flatMap((step, place) => {
     if (step.finished !== false || step.mistake) return [];
-    const steps = [...segment.steps.slice(0, place), { ...step, finished: true, tokens: undefined }];
-    return { ...segment, steps, rewards: segment.rewards.slice(0, place + 1) };
+    const ending = { ...step, finished: true, tokens: undefined };
+    const turn = { prompt: contexts.executor(segment, place).prompt, output: contexts.executorOutput(ending) };
+    return { end: { ...segment, steps: [ending], rewards: [segment.rewards[place]] }, turn };
   });
 }
 
@@ -45,8 +47,7 @@ export async function readWithEarlyEnds(
   adapter: Adapter,
   segments: readonly RewardedSegment[],
 ): Promise<Transition[]> {
-  const ends = segments.flatMap(earlyEnds);
-  const all = await readTransitions(bench, adapter, [...segments, ...ends]);
-  const own = all.splice(0, segments.flatMap(({ steps }) => steps).length);
-  return [...own, ...all.filter(({ next }) => !next)];
+  const ends = segments.flatMap((segment) => earlyEnds(bench, segment));
+  const turns = [...segments.flatMap((segment) => bench.contexts.turns(segment)), ...ends.map(({ turn }) => turn)];
+  return transitionsOf([...segments, ...ends.map(({ end }) => end)], await bench.decoder.readAfresh(adapter, turns));
 }

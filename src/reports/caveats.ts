@@ -1,3 +1,5 @@
+import { isPrompted } from '../contract/methods.ts';
+import { benchmarkTitle } from './format.ts';
 import { groupBy, type Sample, type Slice } from './study.ts';
 
 export const CAVEAT_MARK = '†';
@@ -48,6 +50,8 @@ export function caveatsOf(slices: readonly Slice[]): { unlike: Set<Sample>; note
           `${group.variant} on ${column} leaves out ${asked.size - tasks.length} tasks that not every seed played to the end.`,
         );
       }
+      if (group.experiment.agent.abridge && !isPrompted(group.experiment.method))
+        notes.add(`On ${benchmarkTitle(group.experiment.benchmark.name)}, ${group.variant} reads abridged texts.`);
       if (evaluations[0].benchmarkVersion.includes('code appends'))
         notes.add(`On ${column}, code appends recipes to sub-goals.`);
     }

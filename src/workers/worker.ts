@@ -82,7 +82,8 @@ async function perform({ workspace, folder, attempt, evaluation, until, room, ha
     const run = { experiment, model, benchmark, journal };
 
     const prompted = isPrompted(experiment.method);
-    const data = prompted ? { ...experiment.data, episodes: EXAMPLE_POOL, mistakeRate: 0 } : experiment.data;
+    const examplesData = { episodes: EXAMPLE_POOL, mistakeRate: 0, variedShare: 0 };
+    const data = { ...experiment.data, ...(prompted && examplesData) };
     const demonstrate = async (): Promise<Episode[]> =>
       prompted && experiment.prompting.demonstrations === 0
         ? []
