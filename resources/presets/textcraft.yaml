@@ -5,7 +5,7 @@ benchmark:
   goals: published
   planning: reactive
 data:
-  episodes: 800
+  episodes: 1600
   mistakeRate: 0.07
   variedShare: 0.5
 agent:
@@ -16,10 +16,10 @@ agent:
 optimizer:
   gradientFloor: 0.05
 planner:
-  updates: 800
+  updates: 1600
   wholeShare: 0.25
 warmup:
-  updates: 200
+  updates: 250
 critic:
   fitSegments: 60
 offline:
