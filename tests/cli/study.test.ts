@@ -91,7 +91,7 @@ test('one table or figure exports to one file, which is never overwritten unaske
   expect(await multi2(home, args)).toMatchObject({ code: 2, stderr: expect.stringContaining('--replace') });
   expect(await multi2(home, args.with(2, 'mian'))).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('main, token-efficiency'),
+    stderr: expect.stringContaining('main, baselines, token-efficiency'),
   });
 });
 

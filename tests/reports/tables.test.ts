@@ -118,6 +118,44 @@ it('an ablation is compared on the seeds and tasks that it shares with Multi²',
   });
 });
 
+describe('paired changes', () => {
+  /** Solves the first tasks of ten: so many as each agent is given. */
+  const solving = (method, solved: Record<string, number>) => {
+    const own = run({ method, settings: { evaluation: { splits: ['id'] } } });
+    const evaluations = Object.entries(solved).map(([stage, count]) => ({
+      ...own.evaluations[0],
+      stage,
+      scores: Array.from({ length: 10 }, (_, task) => ({ taskId: `task-${task}`, score: Number(task < count) })),
+    }));
+    return { ...own, evaluations };
+  };
+  const runs = [
+    solving('react', { prompted: 1 }),
+    solving('multi2', { warmup: 3, offline: 5, online: 4, expertPlanner: 6, expertExecutor: 9 }),
+  ];
+  const changes = (id: string, label: string) =>
+    table(id, runs).data.map((datum) => [datum[label], datum.change && Math.round(Number(datum.change))]);
+
+  it('of a baseline are from Multi²', () => {
+    expect(changes('baselines', 'variant')).toEqual([
+      ['Multi²', undefined],
+      ['ReAct', -30],
+    ]);
+  });
+
+  it('of an RL stage are from the warm-up', () => {
+    expect(changes('rl-stages', 'stage')).toEqual([
+      ['warmup', undefined],
+      ['offline', 20],
+      ['online', 10],
+    ]);
+  });
+
+  it('of an oracle are from the last agent', () => {
+    expect(table('oracle-swap', runs).data).toMatchObject([{ expertPlannerChange: 20, expertExecutorChange: 50 }]);
+  });
+});
+
 describe('names stay text', () => {
   const AWKWARD = '[a]_b 5% & #{c} \\input{d} ~^$ <i>|λ é --';
   const named = (variant: string) => table('main', [run({ variant })]);

@@ -67,16 +67,14 @@ export const EFFICIENCY: SlicedTable = {
   ],
 };
 
-export const ABLATIONS: SlicedTable = {
-  id: 'ablations',
-  title: 'Ablations',
+/** Each row beside the first. */
+const PAIRED_ROWS: Omit<SlicedTable, 'id' | 'title' | 'samples'> = {
   header: ['Variant', 'n', 'Performance', 'Change', 'P(better)'],
   labels: 1,
   notes: () => [
     "The change is from each section's first row, paired on the same seeds and tasks.",
     'P(better) is the chance of beating that row on a task, with a tie as half.',
   ],
-  samples: ablationsIn,
   lines(sample, slice, unlike) {
     const pair = sample === slice.samples[0] ? undefined : paired(slice.samples[0], sample);
     const improvement = pair && probabilityOfImprovement(pair.after.matrix, pair.before.matrix);
@@ -85,6 +83,25 @@ export const ABLATIONS: SlicedTable = {
     const cells = [sample.group.variant, sample.n, scoreCell(sample, unlike), change, improvement?.toFixed(2) ?? NONE];
     return [{ cells, datum: { ...sampleData(slice, sample), ...estimateData('change', pair?.change), improvement } }];
   },
+};
+
+export const BASELINES: SlicedTable = {
+  ...PAIRED_ROWS,
+  id: 'baselines',
+  title: 'Baselines against Multi²',
+  samples(slice) {
+    const methods = methodsIn(slice);
+    const ours = methods.find(({ group }) => group.experiment.method === 'multi2');
+    const others = methods.filter(({ group }) => group.experiment.method !== 'multi2');
+    return ours && others.length > 0 ? [ours, ...others] : [];
+  },
+};
+
+export const ABLATIONS: SlicedTable = {
+  ...PAIRED_ROWS,
+  id: 'ablations',
+  title: 'Ablations',
+  samples: ablationsIn,
   paper: (['ID', 'OOD'] as const).map((split) => ({
     title: `Qwen-2.5 3B, ScienceWorld ${split}`,
     lines: PAPER_ABLATIONS.map(({ method, [split]: performance }, index) => {

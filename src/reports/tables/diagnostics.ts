@@ -2,12 +2,12 @@
 import { ORACLES } from '../../contract/experiment.ts';
 import { estimateData, sampleData } from '../artefacts.ts';
 import { difficultyNotes } from '../difficulty.ts';
-import { formatPercent } from '../format.ts';
+import { formatPercent, STAGE_TITLES } from '../format.ts';
 import { WASTE_NOTE, wasteByDifficulty } from '../horizon.ts';
 import { PAPER_FAILURES } from '../paper.ts';
 import { methodsIn, sampleOf, type Sample } from '../study.ts';
 import type { SlicedTable } from './by-slice.ts';
-import { estimateCell, NONE, partCell, scoreCell } from './cells.ts';
+import { changeCell, estimateCell, NONE, paired, partCell, scoreCell } from './cells.ts';
 
 export const RATES: SlicedTable = {
   id: 'invalid-and-looping',
@@ -106,18 +106,50 @@ export const FAILURES: SlicedTable = {
   })),
 };
 
+export const RL_STAGES: SlicedTable = {
+  id: 'rl-stages',
+  title: 'What RL adds to the warm-up',
+  header: ['Method', 'Agent', 'n', 'Performance', 'Change'],
+  labels: 2,
+  notes: () => ['The change is from the warm-up, paired on the same seeds and tasks.'],
+  samples: ({ samples }) => samples,
+  lines({ group }, slice) {
+    const [warmup, ...later] = (['warmup', 'offline', 'online'] as const).map((stage) =>
+      sampleOf(group, slice.split, stage),
+    );
+    if (!warmup) return [];
+    return [warmup, ...later.filter((sample) => sample !== undefined)].map((sample) => {
+      const [{ stage }] = sample.evaluations;
+      const change = sample === warmup ? undefined : paired(warmup, sample)?.change;
+      return {
+        cells: [group.variant, STAGE_TITLES[stage], sample.n, scoreCell(sample), changeCell(change)],
+        datum: { ...sampleData(slice, sample), stage, ...estimateData('change', change) },
+      };
+    });
+  },
+};
+
 export const ORACLE_SWAP: SlicedTable = {
   id: 'oracle-swap',
   title: 'Oracle swap',
-  header: ['Method', 'n', 'Both learnt', "Expert's sub-goals", "Expert's execution"],
+  header: ['Method', 'n', 'Both learnt', "Expert's sub-goals", 'Change', "Expert's execution", 'Change'],
   labels: 1,
-  notes: () => ['In the last two columns the expert plays one role. They are diagnostics, and not scores.'],
+  notes: () => [
+    'Where the expert plays one role the figure is a diagnostic, and not a score.',
+    'A change is from both learnt, paired on the same seeds and tasks.',
+  ],
   samples: ({ samples }) => samples,
   lines(sample, slice, unlike) {
-    const swaps = ORACLES.map((oracle) => sampleOf(sample.group, slice.split, oracle));
-    if (!swaps.some(Boolean)) return [];
-    const cells = swaps.map((swap) => partCell(swap, sample));
-    const data = ORACLES.map((oracle, index) => estimateData(oracle, swaps[index]?.performance));
+    const swaps = ORACLES.map((oracle) => {
+      const swap = sampleOf(sample.group, slice.split, oracle);
+      return { oracle, swap, change: swap && paired(sample, swap)?.change };
+    });
+    if (!swaps.some(({ swap }) => swap)) return [];
+    const cells = swaps.flatMap(({ swap, change }) => [partCell(swap, sample), changeCell(change)]);
+    const data = swaps.flatMap(({ oracle, swap, change }) => [
+      estimateData(oracle, swap?.performance),
+      estimateData(`${oracle}Change`, change),
+    ]);
     return [
       {
         cells: [sample.group.variant, sample.n, scoreCell(sample, unlike), ...cells],

@@ -1,13 +1,15 @@
 import type { Layout, Table } from '../artefacts.ts';
 import type { Study } from '../study.ts';
 import { buildTable } from './by-slice.ts';
-import { ABLATIONS, ADAPTATION, EFFICIENCY, SCIENCEWORLD_TASKS } from './comparisons.ts';
-import { FAILURES, ORACLE_SWAP, RATES, RATES_BY_DIFFICULTY, SEEN_GOALS } from './diagnostics.ts';
+import { ABLATIONS, ADAPTATION, BASELINES, EFFICIENCY, SCIENCEWORLD_TASKS } from './comparisons.ts';
+import { FAILURES, ORACLE_SWAP, RATES, RATES_BY_DIFFICULTY, RL_STAGES, SEEN_GOALS } from './diagnostics.ts';
 import { mainTable } from './main.ts';
 
 const SLICED = [
+  BASELINES,
   EFFICIENCY,
   ABLATIONS,
+  RL_STAGES,
   ADAPTATION,
   SCIENCEWORLD_TASKS,
   SEEN_GOALS,
