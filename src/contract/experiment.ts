@@ -187,7 +187,7 @@ const evaluation = z.strictObject({
   stages: z.array(tunedStageSchema).default(['warmup', 'offline', 'online']).describe('Agents to evaluate'),
   splits: z.array(splitSchema).min(1).default(['id', 'ood']).describe('Splits to evaluate on'),
   tasks: count(100, 'Most tasks from each split'),
-  validationTasks: count(24, 'Validation tasks for the learning curve and the best adapter'),
+  validationTasks: count(24, 'Validation tasks for the learning curve and the best adapter; 0 skips both', 0),
   checkpoint: z.enum(['last', 'best']).default('last').describe("Which of an RL stage's adapters is evaluated"),
   oracleSwap: z.boolean().default(false).describe('Also play the last agent with the expert in each role, to diagnose'),
 });

@@ -68,9 +68,10 @@ function bestPlan(workload: Workload, shape: ModelShape, device: Device, hostByt
 
 /** At the run's likely peak: as it trains and validates, or as it evaluates, with a full cache and no trainer. */
 export function expectedMemory(experiment: Experiment, shape: ModelShape, plan: Plan): Memory {
-  const { agent, benchmark, lora, evaluation } = experiment;
+  const { agent, benchmark, lora, evaluation, online } = experiment;
   const context = Math.min(agent.contextTokens, shape.window, LIKELY_TOKENS[benchmark.name] ?? Infinity);
-  const cachedTokens = Math.min(CONCURRENT_EPISODES, evaluation.validationTasks) * context;
+  const episodes = Math.max(evaluation.validationTasks, online.episodesPerRound);
+  const cachedTokens = Math.min(CONCURRENT_EPISODES, episodes) * context;
   const [training, evaluating] = [
     { ...loadOf(experiment, Math.max(context, plan.passTokens)), cachedTokens },
     loadOf(experiment, 0),

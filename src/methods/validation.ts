@@ -17,8 +17,9 @@ export class Validation {
   ) {}
 
   /** Adds a point, and keeps the agent if it is the stage's best so far; a tie goes to the later. */
-  check(stage: RlStage, learner: Learner, probe?: Probe): Promise<void> {
+  async check(stage: RlStage, learner: Learner, probe?: Probe): Promise<void> {
     const { bench, tasks } = this;
+    if (tasks.length === 0) return;
     const { agent, steps: step } = learner;
     const scope = `validate ${stage} at ${step}`;
     return bench.checkpoints.once(scope, async () => {
@@ -42,7 +43,7 @@ export class Validation {
     });
   }
 
-  /** Publishes the stage's last and best adapters. */
+  /** Publishes the stage's last and best adapters, which are the same where there are no tasks. */
   async finish(stage: RlStage, learner: Learner, probe?: Probe): Promise<void> {
     const { bench } = this;
     await this.check(stage, learner, probe);
