@@ -1,5 +1,5 @@
 name: alfworld-short
-description: The alfworld preset with a small budget, against the untrained model.
+description: A few minutes of training on ALFWorld, against the untrained model.
 benchmark:
   name: alfworld
   download: true

@@ -1,6 +1,7 @@
+import { isExample } from '../contract/example.ts';
 import { isPrompted } from '../contract/methods.ts';
 import { benchmarkTitle } from './format.ts';
-import { groupBy, type Sample, type Slice } from './study.ts';
+import { groupBy, type Group, type Sample, type Slice } from './study.ts';
 
 export const CAVEAT_MARK = '†';
 
@@ -22,6 +23,12 @@ function protocolOf({ group, evaluations, tasks }: Sample, usualTasks: string): 
 
 const commonest = <Item>(items: Item[], keyOf: (item: Item) => unknown[]): Item =>
   groupBy(items, keyOf).reduce((most, group) => (group.length > most.length ? group : most))[0];
+
+/** One note for a column whose tuned agents all read abridged texts, and else one for each that does. */
+function abridgedNote({ variant, experiment }: Group, column: Sample[]): string {
+  const all = column.every(({ group }) => group.experiment.agent.abridge || isPrompted(group.experiment.method));
+  return `On ${benchmarkTitle(experiment.benchmark.name)}, ${all ? 'tuned agents read' : `${variant} reads`} abridged texts.`;
+}
 
 /** The samples that are not like the rest of their column, and the notes that say how. */
 export function caveatsOf(slices: readonly Slice[]): { unlike: Set<Sample>; notes: string[] } {
@@ -50,8 +57,9 @@ export function caveatsOf(slices: readonly Slice[]): { unlike: Set<Sample>; note
           `${group.variant} on ${column} leaves out ${asked.size - tasks.length} tasks that not every seed played to the end.`,
         );
       }
+      if (group.runs.some(({ id }) => isExample(id))) notes.add(`${column} holds results of the lab's example study.`);
       if (group.experiment.agent.abridge && !isPrompted(group.experiment.method))
-        notes.add(`On ${benchmarkTitle(group.experiment.benchmark.name)}, ${group.variant} reads abridged texts.`);
+        notes.add(abridgedNote(group, samples));
       if (evaluations[0].benchmarkVersion.includes('code appends'))
         notes.add(`On ${column}, code appends recipes to sub-goals.`);
     }

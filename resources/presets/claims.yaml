@@ -1,0 +1,29 @@
+name: claims
+description: Tests the paper's claims on ALFWorld, with six methods, every ablation and three seeds. The executor's warm-up is short, so that RL has room to help.
+grid:
+  benchmarks: [alfworld]
+  variants:
+    - name: Multi²
+      set: { evaluation.stages: [warmup, offline, online], evaluation.oracleSwap: true, evaluation.validationTasks: 8 }
+    - single
+    - grpo
+    - glider
+    - react
+    - reflexion
+    - adapt
+    - only-rl
+    - vanilla-iql
+    - only-sft
+    - rl-sft
+    - shared-adapter
+    - vanilla-awac
+    - online-planner
+  seeds: [0, 1, 2]
+data: { episodes: 200 }
+agent: { patience: 5 }
+planner: { updates: 80 }
+warmup: { updates: 80 }
+offline: { updates: 8, learningRate: 2e-4, plannerRollouts: 6 }
+online: { learningRate: 1e-4 }
+grpo: { groupSize: 4 }
+evaluation: { splits: [id], tasks: 30, validationTasks: 0 }
