@@ -14,7 +14,7 @@ const policyInPage: Plugin = {
 export default defineConfig({
   main: {
     build: {
-      target: 'node20.19',
+      target: 'node26',
       // A runner may be at work during a rebuild, and may yet load the chunks of its own build.
       emptyOutDir: false,
       // Every command and runner loads these, and loading their hundreds of files takes a third of a second.
@@ -44,6 +44,6 @@ export default defineConfig({
   renderer: {
     plugins: [svelte({ configFile: false }), policyInPage],
     // The content security policy allows no fonts from data: addresses, so nothing is inlined.
-    build: { target: 'es2022', minify: true, assetsInlineLimit: 0 },
+    build: { target: 'es2025', minify: true, assetsInlineLimit: 0 },
   },
 });

@@ -19,9 +19,8 @@ function step(title, command, args, options = {}) {
 }
 
 function requireSupportedNode() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major > 20 || (major === 20 && minor >= 19)) return;
-  console.error(`Multi² Lab needs Node.js 20.19 or newer, and this is ${process.versions.node}.`);
+  if (parseInt(process.versions.node) >= 26) return;
+  console.error(`Multi² Lab needs Node.js 26 or newer, and this is ${process.versions.node}.`);
   process.exit(1);
 }
 

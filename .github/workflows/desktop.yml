@@ -28,7 +28,7 @@ jobs:
       # This is also the Node that the app carries.
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
       - run: npm ci
       # The desktop tests skip themselves without the binary, so its absence must fail here.

@@ -11,7 +11,7 @@ export class EnvironmentFault extends Error {
 /** Also for a quota or a limit on a file's size. */
 export function isDiskFull(error: unknown): boolean {
   const { code = '', errno } = (error ?? {}) as { code?: string; errno?: number };
-  // Node 20 has no name for Linux's EDQUOT.
+  // Node has no name for Linux's EDQUOT.
   return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code) || errno === -122;
 }
 

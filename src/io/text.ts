@@ -20,7 +20,7 @@ export interface Line {
 }
 
 /**
- * The lines of `source` that are not blank, which end in LF, CRLF or CR. Node's readline has no limit, and since Node 24
+ * The lines of `source` that are not blank, which end in LF, CRLF or CR. Node's readline has no limit, and
  * also ends a line at U+2028, which JSON leaves raw inside a string.
  */
 export async function* splitLines(

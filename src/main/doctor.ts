@@ -16,9 +16,8 @@ const QUICKSTART_BYTES = 6e9;
 type Finding = Omit<Check, 'name'>;
 
 function node(): Finding {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  const ok = major > 20 || (major === 20 && minor >= 19);
-  return { ok, detail: process.versions.node + (ok ? '' : '. Install Node 20.19 or newer.') };
+  const ok = parseInt(process.versions.node) >= 26;
+  return { ok, detail: process.versions.node + (ok ? '' : '. Install Node 26 or newer.') };
 }
 
 function processor(): Finding {

@@ -135,9 +135,8 @@ export function runsOfCells(
   { id = '', cells }: { id?: string; cells: readonly Cell[] },
   runs = findRuns(workspace),
 ): (FoundRun | undefined)[] {
-  const byKey = new Map<string, FoundRun[]>();
-  for (const run of runs.filter(({ folder }) => isExample(folder.id) === isExample(id)))
-    byKey.set(run.key, [...(byKey.get(run.key) ?? []), run]);
+  const eligible = runs.filter(({ folder }) => isExample(folder.id) === isExample(id));
+  const byKey = Map.groupBy(eligible, ({ key }) => key);
   return cells.map(({ experiment }) => {
     const since = inputsChangedAt(workspace, experiment);
     const matching = byKey.get(settingsKey(experiment))?.filter(({ createdAt }) => Date.parse(createdAt) + 1 >= since);

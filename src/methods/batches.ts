@@ -37,13 +37,7 @@ export function balancedByLength<Item extends Segment>(
   balance: number,
   ...seed: SeedPart[]
 ): Stream<Item> {
-  const byLength = new Map<number, Item[]>();
-  for (const segment of segments) {
-    const length = segment.steps.filter(({ mistake }) => !mistake).length;
-    const group = byLength.get(length) ?? [];
-    byLength.set(length, group);
-    group.push(segment);
-  }
+  const byLength = Map.groupBy(segments, ({ steps }) => steps.filter(({ mistake }) => !mistake).length);
   const groups = [...byLength.values()];
   return interleave(
     groups,

@@ -124,12 +124,7 @@ function settingsOf({ experiment, evaluations }: RunRecord): Map<string, string>
 }
 
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown[]): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...Map.groupBy(items, (item) => JSON.stringify(keyOf(item))).values()];
 }
 
 /** Runs under one name whose settings differ are told apart by those settings. Of two runs of a seed, the later counts. */
