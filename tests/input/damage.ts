@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { InputError } from '../../src/contract/errors.ts';
 
 /** `FUZZ_RUNS=100000 npx vitest run tests/input --testTimeout=0` searches for longer. */

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseShallowJson } from '../../src/io/json.ts';
 import { splitLines } from '../../src/io/text.ts';

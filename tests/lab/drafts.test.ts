@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BENCHMARK_NAMES } from '../../src/contract/dataset.ts';
 import { experimentSchema } from '../../src/contract/experiment.ts';

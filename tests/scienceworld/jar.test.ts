@@ -27,6 +27,8 @@ const source = process.env.SCIENCEWORLD_JAR;
 const scratch = mkdtempSync(join(tmpdir(), 'multi2 scienceworld-'));
 const newHost = () => ({ dataFolder: mkdtempSync(join(scratch, 'data-')) });
 const settingsOf = (settings = {}) => scienceworldSettings.parse({ name: 'scienceworld', ...settings });
+// A process outlives the test that started it.
+vi.setConfig({ clearMocks: false });
 const children = () => vi.mocked(spawn).mock.results.map(({ value }) => value);
 
 async function serve(bytes) {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { callRequest, parseReply, Reference } from '../../src/benchmarks/scienceworld/py4j.ts';
 import { roundScore } from '../../src/benchmarks/scienceworld/simulator.ts';

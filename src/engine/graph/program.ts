@@ -148,7 +148,10 @@ async function evaluate({ source }: Held): Promise<ort.Tensor> {
   );
   const { value } = await program({}, {});
   await program.release();
-  return value;
+  if (value.type !== 'float16') return value;
+  // The runtime gives a Float16Array, and takes one for empty (onnxruntime#32323), so it gets the same bytes as integers.
+  const { buffer, byteOffset, length } = value.data as Uint16Array;
+  return Object.defineProperty(value, 'data', { value: new Uint16Array(buffer, byteOffset, length) });
 }
 
 const values = new WeakMap<Held, Promise<ort.Tensor>>();
