@@ -4,7 +4,7 @@ grid:
   benchmarks: [alfworld]
   variants:
     - name: Multi²
-      set: { evaluation.stages: [warmup, offline, online], evaluation.oracleSwap: true, evaluation.validationTasks: 20 }
+      set: { evaluation.stages: [warmup, offline, online], evaluation.oracleSwap: true, evaluation.validationTasks: 8 }
     - single
     - grpo
     - glider
@@ -20,10 +20,10 @@ grid:
     - online-planner
   seeds: [0, 1, 2]
 data: { episodes: 200 }
+agent: { patience: 5 }
 planner: { updates: 100 }
 warmup: { updates: 60 }
-critic: { fitSegments: 120 }
-offline: { updates: 16, learningRate: 2e-4, validateEvery: 8, plannerRollouts: 12 }
-online: { rounds: 2, episodesPerRound: 8, updatesPerRound: 6, learningRate: 1e-4 }
+offline: { updates: 12, learningRate: 2e-4, validateEvery: 12, plannerRollouts: 6 }
+online: { learningRate: 1e-4 }
 grpo: { groupSize: 4 }
-evaluation: { splits: [id], tasks: 60, validationTasks: 0 }
+evaluation: { splits: [id], tasks: 30, validationTasks: 0 }
