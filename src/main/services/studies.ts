@@ -1,5 +1,4 @@
 import type { StudiesApi } from '../../contract/api/studies.ts';
-import { addExample, removeExample } from '../example.ts';
 import { requireGrid } from '../grids.ts';
 import type { Parts, Service } from './service.ts';
 
@@ -9,8 +8,6 @@ export function studiesService({ workspace, library, dispatcher, analyst }: Part
     getGrid: (id) => analyst.ask('grid', workspace, id),
     fillGrid: (id) => dispatcher.fill(requireGrid(workspace, id)),
     stopGrid: async (id) => void (await dispatcher.stopGrid(requireGrid(workspace, id))),
-    addExample: () => addExample(workspace),
-    removeExample: () => removeExample(workspace),
     listReports: () => library.reports(),
     saveReport: (report) => library.saveReport(report.name, report),
     deleteReport: (name) => library.saveReport(name),
