@@ -5,19 +5,19 @@ benchmark:
   goals: published
   planning: reactive
 data:
-  episodes: 1600
+  episodes: 2800
   mistakeRate: 0.07
-  variedShare: 0.5
+  variedShare: 0.7
 agent:
-  patience: 8
+  patience: 12
   groupAction: false
   abridge: true
-  maxPlannerTokens: 400
+  maxPlannerTokens: 500
 optimizer:
   gradientFloor: 0.05
 planner:
-  updates: 1600
-  wholeShare: 0.25
+  updates: 2800
+  wholeShare: 0.15
 warmup:
   updates: 250
 critic:

@@ -67,7 +67,10 @@ const data = z.strictObject({
   dataset: z.string().min(1).optional().describe("An imported dataset to train on, in place of the expert's episodes"),
   episodes: count(400, 'Demonstrations that the expert generates'),
   mistakeRate: share(0.15, 'Chance of a seeded mistake before a step of a demonstration'),
-  variedShare: share(0, "Share of TextCraft demonstrations in which the goal's recipe has its counts drawn afresh"),
+  variedShare: share(
+    0,
+    'Share of TextCraft demonstrations whose recipes are made up, so that a planner must read them',
+  ),
   lengthBalance: share(0.5, "Evens out the lengths of the executor's segments: 0 samples them as they are, 1 equally"),
 });
 

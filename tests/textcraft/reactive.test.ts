@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { abridge } from '../../src/benchmarks/textcraft/abridge.ts';
-import { goalOf } from '../../src/benchmarks/textcraft/subgoals.ts';
 import { BRICK_SLAB, brickSlab, CLEAN, demonstrations, outline, play, SLAB, stepsOf, textcraft } from './support.ts';
 
 describe('abridging', () => {
@@ -60,20 +59,5 @@ describe('reactive demonstrations', () => {
       }
     }
     expect(episodes.filter(({ segments }) => segments[0].mistake).length).toBeGreaterThan(30);
-  });
-
-  it("vary the goal's recipe alone, and follow the recipe as it is listed", async () => {
-    const real = await demonstrations(benchmark, 60, CLEAN);
-    const varied = await demonstrations(benchmark, 60, { ...CLEAN, variedShare: 1 });
-    const numbersIn = (text) => text.match(/\d+/g).join();
-    const changed = varied.flatMap(({ task, segments, score }, index) => {
-      const listed = abridge(task).match(/^- .*/gm);
-      expect(listed.map((line) => `1,${numbersIn(line)},1,1`)).toContain(numbersIn(segments.at(-1).subgoal));
-      expect(score).toBe(1);
-      const lines = task.split('\n').filter((line) => !real[index].task.split('\n').includes(line));
-      for (const line of lines) expect(line).toContain(` ${goalOf(task)} using `);
-      return lines;
-    });
-    expect(changed.length).toBeGreaterThan(45);
   });
 });

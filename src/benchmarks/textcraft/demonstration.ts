@@ -6,26 +6,33 @@ import { craftText } from './commands.ts';
 import { ReactiveExpert, SteadyExpert } from './expert.ts';
 import { FORMS } from './form.ts';
 import { Game } from './game.ts';
+import { invented } from './invention.ts';
 import { wrongRoute } from './mistakes.ts';
 import { paperSegments } from './paper.ts';
 import type { RecipeBook } from './recipes.ts';
+import { shorten } from './shorten.ts';
 import { branchesOf, planOf, solve } from './solver.ts';
-import { listingOf, taskText } from './tasks.ts';
-import { recounted, shorten } from './variety.ts';
+import { listingOf, taskText, type Listing } from './tasks.ts';
+
+/** Unused recipes in a shortened listing. An invented one is there to teach looking up, and so has more. */
+const OTHER_LINES = { real: 10, invented: 18 };
 
 export function demonstrate(
   realBook: RecipeBook,
   { subgoals, planning, demonstrationLines }: TextcraftSettings,
+  trainingTasks: readonly Task[],
   task: Task,
   { seed, mistakeRate, variedShare = 0 }: DemonstrationOptions,
 ): Episode {
   const real = { book: realBook, listing: listingOf(realBook, task) };
   const variety = new Random(seed, 'lines', task.id);
   const isVaried = variedShare > 0 && variety.float() < variedShare;
-  const { book, listing: full } = (isVaried && recounted(realBook, real.listing, variety)) || real;
+  const drawDonor = (): Listing => listingOf(realBook, variety.pick(trainingTasks));
+  const { book, listing: full } = isVaried ? invented(real, drawDonor, variety) : real;
   const route = solve(book, full);
   const used = branchesOf(route).flatMap(({ recipe }) => recipe?.line ?? []);
-  const listing = demonstrationLines === 'all' ? full : shorten(full, new Set(used), variety);
+  const most = OTHER_LINES[isVaried ? 'invented' : 'real'];
+  const listing = demonstrationLines === 'all' ? full : shorten(full, new Set(used), most, variety);
   const [game, random] = [new Game(book, full.goal), new Random(seed, 'mistakes', task.id)];
 
   function play(): Segment[] {

@@ -35,7 +35,7 @@ export function loadTextcraft(settings: TextcraftSettings): Benchmark {
     version: `textcraft ${VERSION} (${settings.cycles} cycles${goals}${help})`,
     tasks: async (split) => [...splits[split]],
     open: async (task) => open(book, settings.subgoals, task),
-    demonstrate: async (task, options) => demonstrate(book, settings, task, options),
+    demonstrate: async (task, options) => demonstrate(book, settings, splits.train, task, options),
     ...(settings.subgoals === 'recursive' && {
       follow: (subgoal: string) => follow(FORMS[settings.planning], subgoal),
     }),

@@ -36,16 +36,19 @@ export class RecipeBook {
   private readonly byItem;
   private readonly byTag;
   private readonly byInput;
-  private readonly known = new Set(ALL_RECIPES.flatMap((recipe) => [recipe, ...recipe.inputs].map(({ item }) => item)));
+  private readonly known;
 
-  /** `altered` replaces recipes, each named by its line. */
+  /** `invented` recipes stand in for all the real ones. */
   constructor(
     readonly cycles: Cycles,
-    altered = new Map<string, Recipe>(),
+    invented?: Recipe[],
   ) {
-    const kept = ALL_RECIPES.filter((recipe) => !unpacksBlock(recipe) && !CYCLE_LOSERS[cycles].includes(recipe.item));
+    const all = invented ?? ALL_RECIPES;
+    const kept =
+      invented ?? all.filter((recipe) => !unpacksBlock(recipe) && !CYCLE_LOSERS[cycles].includes(recipe.item));
     // The original has two files for sugar from sugar cane.
-    this.recipes = [...new Map(kept.map((recipe) => [recipe.line, altered.get(recipe.line) ?? recipe])).values()];
+    this.recipes = [...new Map(kept.map((recipe) => [recipe.line, recipe])).values()];
+    this.known = new Set(all.flatMap((recipe) => [recipe, ...recipe.inputs].map(({ item }) => item)));
     this.byItem = indexBy(this.recipes, ({ item }) => [item]);
     this.byTag = indexBy(this.recipes, ({ group }) => (group ? [group] : []));
     this.byInput = indexBy(this.recipes, ({ inputs }) => inputs.map(({ item }) => item));
