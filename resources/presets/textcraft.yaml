@@ -16,10 +16,10 @@ agent:
 optimizer:
   gradientFloor: 0.05
 planner:
-  updates: 2800
+  updates: 1700
   wholeShare: 0.15
 warmup:
-  updates: 250
+  updates: 200
 critic:
   fitSegments: 60
 offline:
