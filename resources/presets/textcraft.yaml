@@ -19,7 +19,7 @@ planner:
   updates: 1700
   wholeShare: 0.15
 warmup:
-  updates: 200
+  updates: 160
 critic:
   fitSegments: 60
 offline:
