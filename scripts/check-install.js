@@ -57,6 +57,7 @@ function check(kind, scratch) {
   // A bundle needs the fonts and the WebAssembly of other packages.
   const { files } = multi2('export', id, 'bundle', '--out', join(cwd, 'paper'));
   assert(files.some((file) => file.endsWith('.pdf')) && files.every(existsSync));
+  assert(multi2('report', 'show', 'example').runs > 0);
 }
 
 const kinds = process.argv.slice(2);

@@ -5,6 +5,7 @@ import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import type { Draft } from '../contract/api/drafts.ts';
 import { InputError } from '../contract/errors.ts';
+import { isExample } from '../contract/example.ts';
 import { experimentSchema, type Experiment } from '../contract/experiment.ts';
 import type { Cell, GridPlan } from '../contract/grid.ts';
 import { isLive, type RunState } from '../contract/run.ts';
@@ -128,13 +129,14 @@ function inputsChangedAt({ datasets }: Workspace, { model, data, benchmark }: Ex
   return Math.max(0, ...paths.map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0));
 }
 
-/** Each cell's run: a finished one if there is any, or else the newest. */
+/** Each cell's run: a finished one if there is any, or else the newest. The example's runs and the user's never mix. */
 export function runsOfCells(
   workspace: Workspace,
-  cells: readonly Cell[],
+  { id = '', cells }: { id?: string; cells: readonly Cell[] },
   runs = findRuns(workspace),
 ): (FoundRun | undefined)[] {
-  const byKey = Map.groupBy(runs, ({ key }) => key);
+  const eligible = runs.filter(({ folder }) => isExample(folder.id) === isExample(id));
+  const byKey = Map.groupBy(eligible, ({ key }) => key);
   return cells.map(({ experiment }) => {
     const since = inputsChangedAt(workspace, experiment);
     const matching = byKey.get(settingsKey(experiment))?.filter(({ createdAt }) => Date.parse(createdAt) + 1 >= since);

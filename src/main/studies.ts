@@ -1,5 +1,6 @@
 // Gathers the finished runs that a report or a grid stands on.
 import { InputError } from '../contract/errors.ts';
+import { EXAMPLE, EXAMPLE_GRID } from '../contract/example.ts';
 import type { Grid } from '../contract/grid.ts';
 import { metricRowSchema, recordedRolloutSchema } from '../contract/journal.ts';
 import { METHODS } from '../contract/methods.ts';
@@ -9,6 +10,7 @@ import { finalResults, Study } from '../reports/study.ts';
 import { readJson, searchLog } from '../runs/files.ts';
 import { readEvaluations, readMetrics } from '../runs/logs.ts';
 import type { Workspace } from '../runs/workspace.ts';
+import { shippedExample } from './example.ts';
 import { findRuns, listGrids, runsOfCells, type FoundRun, type StoredGrid } from './grids.ts';
 
 function recordOf({ folder, createdAt, experiment }: FoundRun, variant = METHODS[experiment.method].title): RunRecord {
@@ -54,18 +56,19 @@ export function gridProgress(grid: StoredGrid, runs: (FoundRun | undefined)[]): 
 }
 
 export function gridStatus(workspace: Workspace, grid: StoredGrid): Grid {
-  const runs = runsOfCells(workspace, grid.cells);
+  const runs = runsOfCells(workspace, grid);
   return { ...gridProgress(grid, runs), results: finalResults(new Study(recordsOfCells(grid, runs))) };
 }
 
-/** A source is a grid, an experiment's name, or a run's id or its start. */
+/** A source is a grid, an experiment's name, or a run's id or its start. The example is there in any workspace. */
 export function recordsOf(workspace: Workspace, sources: readonly string[], counts = isFinished): RunRecord[] {
   const [grids, runs] = [listGrids(workspace, console.error), findRuns(workspace)];
   return sources.flatMap((source) => {
     const grid = grids.find(({ id, name }) => id === source || name === source);
-    if (grid) return recordsOfCells(grid, runsOfCells(workspace, grid.cells, runs), counts);
+    if (grid) return recordsOfCells(grid, runsOfCells(workspace, grid, runs), counts);
     const named = runs.filter(({ experiment }) => experiment.name === source);
     const byId = runs.filter(({ folder }) => folder.id.startsWith(source));
+    if (named.length === 0 && source === EXAMPLE) return recordsOf(shippedExample(), [EXAMPLE_GRID], counts);
     if (named.length === 0 && byId.length !== 1) {
       throw new InputError(
         `${JSON.stringify(source)} names no report, grid, experiment or single run. \`multi2 runs\` lists them.`,

@@ -1,3 +1,4 @@
+import { isExample } from '../contract/example.ts';
 import { isPrompted } from '../contract/methods.ts';
 import { benchmarkTitle } from './format.ts';
 import { groupBy, type Group, type Sample, type Slice } from './study.ts';
@@ -56,6 +57,7 @@ export function caveatsOf(slices: readonly Slice[]): { unlike: Set<Sample>; note
           `${group.variant} on ${column} leaves out ${asked.size - tasks.length} tasks that not every seed played to the end.`,
         );
       }
+      if (group.runs.some(({ id }) => isExample(id))) notes.add(`${column} holds results of the lab's example study.`);
       if (group.experiment.agent.abridge && !isPrompted(group.experiment.method))
         notes.add(abridgedNote(group, samples));
       if (evaluations[0].benchmarkVersion.includes('code appends'))

@@ -48,6 +48,24 @@ const conversation = (id: number) => ({
   ],
 });
 
+test('first launch offers the example, to explore and to remove', async ({ page }) => {
+  await button(page, 'Open the example').click();
+  await expect(page.getByRole('status')).toContainText("the lab's example");
+  await expectAccessible(page);
+  await page
+    .getByRole('row', { name: /^Multi²/ })
+    .getByRole('link', { name: 'seed 0' })
+    .click();
+  await expect(page.getByRole('figure', { name: 'Performance on validation tasks' })).toContainText(/\d at \d/);
+  await anchor(page, 'episodes of Online RL on ID').click();
+  await expect(page.getByRole('group', { name: 'Sub-goal 1', exact: true })).toBeVisible();
+
+  await goTo(page, 'Home');
+  await button(page, 'Open the example').click();
+  await button(page, 'Remove').click();
+  await expect(page.getByText('No grids yet')).toBeVisible();
+});
+
 test('first launch to a finished run', async ({ page }) => {
   await expect(button(page, 'Start quickstart')).toBeVisible();
   await expectAccessible(page);

@@ -22,6 +22,9 @@ export interface StudiesApi {
   /** Queues the cells that are missing, stopped or failed. */
   fillGrid(id: string): Promise<void>;
   stopGrid(id: string): Promise<void>;
+  /** Copies the example's grid and runs into the workspace. */
+  addExample(): Promise<void>;
+  removeExample(): Promise<void>;
   listReports(): Promise<ReportSettings[]>;
   saveReport(report: ReportSettings): Promise<void>;
   deleteReport(name: string): Promise<void>;
@@ -35,6 +38,8 @@ export const studiesArguments: Arguments<StudiesApi> = {
   getGrid: z.tuple([word]),
   fillGrid: z.tuple([word]),
   stopGrid: z.tuple([word]),
+  addExample: nothing,
+  removeExample: nothing,
   listReports: nothing,
   saveReport: z.tuple([reportSchema]),
   deleteReport: z.tuple([word]),

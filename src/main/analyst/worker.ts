@@ -13,7 +13,7 @@ const tasks = {
     const faults: string[] = [];
     const grids = listGrids(workspace, (fault) => faults.push(fault));
     const runs = grids.length > 0 ? findRuns(workspace) : [];
-    return { grids: grids.map((grid) => gridProgress(grid, runsOfCells(workspace, grid.cells, runs))), faults };
+    return { grids: grids.map((grid) => gridProgress(grid, runsOfCells(workspace, grid, runs))), faults };
   },
 
   grid: (workspace: Workspace, id: string): Grid => gridStatus(workspace, requireGrid(workspace, id)),

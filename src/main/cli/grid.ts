@@ -1,7 +1,9 @@
 import { InputError } from '../../contract/errors.ts';
+import { EXAMPLE, EXAMPLE_GRID } from '../../contract/example.ts';
 import type { Grid } from '../../contract/grid.ts';
 import { formatInterval, formatPoints } from '../../reports/format.ts';
-import { runsOfCells, type StoredGrid } from '../grids.ts';
+import { addExample, removeExample } from '../example.ts';
+import { requireGrid, runsOfCells, type StoredGrid } from '../grids.ts';
 import { openLab } from '../lab.ts';
 import { gridStatus } from '../studies.ts';
 import type { CliContext } from './context.ts';
@@ -37,6 +39,15 @@ export function showGrid(context: CliContext, grid: StoredGrid): Grid {
   return status;
 }
 
+export function example(context: CliContext, { remove }: { remove?: boolean }): void {
+  if (remove) {
+    removeExample(context.workspace);
+    return context.print({ removed: EXAMPLE }, 'The workspace no longer holds the example.');
+  }
+  addExample(context.workspace);
+  showGrid(context, requireGrid(context.workspace, EXAMPLE_GRID));
+}
+
 export async function runGrid(context: CliContext, grid: StoredGrid, options: { now?: boolean }): Promise<void> {
   const lab = await openLab(options);
   const queued = lab.dispatcher.fill(grid);
@@ -44,7 +55,7 @@ export async function runGrid(context: CliContext, grid: StoredGrid, options: { 
   await queued;
   context.note(`Grid ${grid.id} (${grid.name}) has ${grid.cells.length} cells. Ctrl-C stops it at a checkpoint.`);
 
-  for (const [index, run] of runsOfCells(context.workspace, grid.cells).entries()) {
+  for (const [index, run] of runsOfCells(context.workspace, grid).entries()) {
     if (!run || run.state === 'finished') continue;
     const { variant, experiment } = grid.cells[index];
     if ((await lab.getRun(run.folder.id)).state === 'stopped') continue;

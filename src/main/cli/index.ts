@@ -72,6 +72,12 @@ program
   .action(async () => (await import('./runs.ts')).grids(context));
 
 program
+  .command('example')
+  .description('add the example study to the workspace, as a grid with its runs')
+  .option('--remove', 'take it out again')
+  .action(async (options: { remove?: boolean }) => (await import('./grid.ts')).example(context, options));
+
+program
   .command('show')
   .description('show the state and results of a run or a grid')
   .argument('<id>')

@@ -9,6 +9,7 @@ import { tablesOf } from '../../reports/tables/index.ts';
 import { readRunRecord, type RunFolder } from '../../runs/folder.ts';
 import { ADAPTER_FILES } from '../../runs/shared-work.ts';
 import type { Workspace } from '../../runs/workspace.ts';
+import { refuseExample } from '../example.ts';
 import { recordsOf } from '../studies.ts';
 import {
   bundleFiles,
@@ -33,6 +34,7 @@ export function studyOf(workspace: Workspace, { name, sources }: ReportSettings)
 }
 
 export function adapterFiles(folder: RunFolder): Files {
+  refuseExample(folder.id);
   readRunRecord(folder);
   const names = (existsSync(folder.adapters) ? readdirSync(folder.adapters) : [])
     .map((adapter) => ADAPTER_FILES.map((file) => `${adapter}/${file}`))

@@ -7,6 +7,7 @@ import { readJson } from '../../runs/files.ts';
 import { createRunFolder, readRunRecord, type RunFolder } from '../../runs/folder.ts';
 import type { EvaluationRequest, ModelFacts } from '../../runs/runner-api.ts';
 import type { Workspace } from '../../runs/workspace.ts';
+import { refuseExample } from '../example.ts';
 import { runsOfCells, settingsKey, type StoredGrid } from '../grids.ts';
 import { placeHere, placeOnCluster } from '../placement.ts';
 import { readPreferences } from '../preferences.ts';
@@ -37,16 +38,18 @@ export class Dispatcher {
 
   /** Goes on with a run's training, or with `evaluation` evaluates it. */
   async resume(folder: RunFolder, evaluation?: EvaluationRequest): Promise<void> {
+    refuseExample(folder.id);
     await this.scheduler.submit([{ ...this.orderFor(folder, await this.reassess(folder, new Map())), evaluation }]);
   }
 
   /** Queues every cell that is neither finished nor under way. */
   async fill({ id, cells }: StoredGrid): Promise<void> {
+    refuseExample(id);
     await this.scheduler.recover();
     // What cannot be had, or cannot fit, is found now, and not after the cells before it.
     const inquiry: Inquiry = new Map();
     const assessed = new Map<string, Assessed>();
-    for (const [index, run] of runsOfCells(this.workspace, cells).entries()) {
+    for (const [index, run] of runsOfCells(this.workspace, { cells }).entries()) {
       const { experiment } = cells[index];
       if (run && !isResumable(run.state)) continue;
       assessed.set(
@@ -56,7 +59,7 @@ export class Dispatcher {
     }
     // Read again, since another window or command may have queued some meanwhile.
     const orders = new Map<string, Order>();
-    for (const [index, run] of runsOfCells(this.workspace, cells).entries()) {
+    for (const [index, run] of runsOfCells(this.workspace, { cells }).entries()) {
       const { experiment } = cells[index];
       const key = settingsKey(experiment);
       const needs = assessed.get(key);
@@ -76,8 +79,8 @@ export class Dispatcher {
   }
 
   /** Gives the runs that were at work or in the queue. */
-  async stopGrid({ cells }: StoredGrid): Promise<RunFolder[]> {
-    const live = runsOfCells(this.workspace, cells).flatMap((run) => (run && isLive(run.state) ? run.folder : []));
+  async stopGrid(grid: StoredGrid): Promise<RunFolder[]> {
+    const live = runsOfCells(this.workspace, grid).flatMap((run) => (run && isLive(run.state) ? run.folder : []));
     await this.stop(live);
     return live;
   }

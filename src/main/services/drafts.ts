@@ -1,6 +1,7 @@
 import type { DraftsApi, Estimate } from '../../contract/api/drafts.ts';
 import { CPU, describeDevice, multipliedWeights } from '../../contract/compute.ts';
 import { InputError } from '../../contract/errors.ts';
+import { isExample } from '../../contract/example.ts';
 import type { Experiment } from '../../contract/experiment.ts';
 import type { Run } from '../../contract/run.ts';
 import { departuresOf, valueAt } from '../../contract/settings.ts';
@@ -36,7 +37,7 @@ export function draftsService({ workspace, library, readers, dispatcher, consult
   /** The longest of the model's latest runs that did all their own work. A short one is mostly set-up. */
   async function measuredRuns({ model, precision }: Experiment, device: string): Promise<Run[]> {
     const finished = (await library.summaries(readers.all())).filter(
-      (run) => run.model === model && run.state === 'finished',
+      (run) => run.model === model && run.state === 'finished' && !isExample(run.id),
     );
     const runs = finished.slice(0, 10 * MEASURED_RUNS).map(({ id }) => readers.find(id).run());
     return runs
@@ -109,7 +110,7 @@ export function draftsService({ workspace, library, readers, dispatcher, consult
 
     estimate(draft) {
       const { cells } = planOf(draft);
-      const runs = isGridDraft(draft) ? runsOfCells(workspace, cells) : [];
+      const runs = isGridDraft(draft) ? runsOfCells(workspace, { cells }) : [];
       return estimate(
         cells.filter((_, index) => runs[index]?.state !== 'finished').map(({ experiment }) => experiment),
       );

@@ -1,6 +1,7 @@
 import type { PlaygroundApi } from '../../contract/api/playground.ts';
 import { InputError } from '../../contract/errors.ts';
 import { isPrompted } from '../../contract/methods.ts';
+import { refuseExample } from '../example.ts';
 import { resolveExperiment } from '../settings.ts';
 import type { Parts, Service } from './service.ts';
 
@@ -22,6 +23,7 @@ export function playgroundService({
       }
       const reader = readers.find(agent.runId);
       const [{ experiment }, { folder }] = [reader.run(), reader];
+      refuseExample(folder.id);
       if (isPrompted(experiment.method)) throw new InputError('A prompt method has no trained agent to step through.');
       return heavy.ask(
         (runner) => runner.openGame({ experiment, task, agent: { folder, stage: agent.stage } }, workspace),

@@ -6,6 +6,7 @@ import { runStatus } from '../../runs/attempts.ts';
 import { writeJson } from '../../runs/files.ts';
 import { readLogTail } from '../../runs/logs.ts';
 import { evaluationRequestOf } from '../evaluations.ts';
+import { refuseExample } from '../example.ts';
 import type { Parts, Service } from './service.ts';
 
 export function runsService({
@@ -35,6 +36,7 @@ export function runsService({
 
     advantages(id, episodeId) {
       const { folder, episodes } = readers.find(id);
+      refuseExample(folder.id);
       const episode = episodes.get(episodeId);
       return consultants.heavy.ask((runner) => runner.advantages(folder, episode, workspace), folder.id);
     },

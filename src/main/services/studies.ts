@@ -1,4 +1,5 @@
 import type { StudiesApi } from '../../contract/api/studies.ts';
+import { addExample, removeExample } from '../example.ts';
 import { requireGrid } from '../grids.ts';
 import type { Parts, Service } from './service.ts';
 
@@ -8,6 +9,8 @@ export function studiesService({ workspace, library, dispatcher, analyst }: Part
     getGrid: (id) => analyst.ask('grid', workspace, id),
     fillGrid: (id) => dispatcher.fill(requireGrid(workspace, id)),
     stopGrid: async (id) => void (await dispatcher.stopGrid(requireGrid(workspace, id))),
+    addExample: () => addExample(workspace),
+    removeExample: () => removeExample(workspace),
     listReports: () => library.reports(),
     saveReport: (report) => library.saveReport(report.name, report),
     deleteReport: (name) => library.saveReport(name),

@@ -18,7 +18,7 @@ function cardText(command: string, room: number): string {
 }
 
 /** The task on which the first seeds' scores lie furthest apart. */
-function telling(samples: Sample[]): string | undefined {
+export function tellingTask(samples: Sample[]): string | undefined {
   const scores = samples.map((sample) => new Map(sample.scores[0].map(({ taskId, score }) => [taskId, score])));
   const spread = (task: string): number => {
     const own = scores.map((byTask) => byTask.get(task) ?? 0);
@@ -33,7 +33,7 @@ export const CASE_STUDY: FigureKind = {
   title: 'Case study',
   draw(slice) {
     const samples = methodsIn(slice).slice(-MOST_COLUMNS);
-    const task = telling(samples);
+    const task = tellingTask(samples);
     const columnWidth = (WIDTHS.double - 30) / samples.length;
     const episodes = samples.flatMap(({ group }) => {
       const wanted = { taskId: task ?? '', split: slice.split, stage: finalStage(group.experiment) };

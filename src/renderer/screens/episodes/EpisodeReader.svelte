@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isExample } from '../../../contract/example.ts';
   import type { LabApi } from '../../../contract/lab.ts';
   import type { RunEpisode } from '../../../contract/run.ts';
   import { formatCount } from '../../../reports/format.ts';
@@ -48,7 +49,7 @@
         />
         {#if advantages}
           <p class="note">The advantage is Q − V, by the executor's critic and adapter at the end of this stage.</p>
-        {:else if JUDGED_AGENTS.includes(episode.stage) && steps.length > 0}
+        {:else if JUDGED_AGENTS.includes(episode.stage) && steps.length > 0 && !isExample(runId)}
           <ActionButton what="compute the advantages" request={(lab) => judge(lab, episode)}>
             Show each step's advantage
           </ActionButton>

@@ -3,11 +3,15 @@
   import Play from '@lucide/svelte/icons/play';
   import Plus from '@lucide/svelte/icons/plus';
   import Square from '@lucide/svelte/icons/square';
+  import Trash from '@lucide/svelte/icons/trash-2';
+  import { isExample } from '../../../contract/example.ts';
+  import type { LabApi } from '../../../contract/lab.ts';
   import { link, runLink } from '../../../contract/routes.ts';
   import { isResumable } from '../../../contract/run.ts';
   import { formatInterval, formatPoints, splitName } from '../../../reports/format.ts';
   import { counted, methodColor } from '../../format.ts';
   import { Query } from '../../lab/query.svelte.ts';
+  import { go } from '../../navigation.svelte.ts';
   import ActionButton from '../../ui/ActionButton.svelte';
   import Button from '../../ui/Button.svelte';
   import Loaded from '../../ui/Loaded.svelte';
@@ -18,6 +22,7 @@
   import LiveRun from '../home/LiveRun.svelte';
   import IntervalBar from '../run/IntervalBar.svelte';
   import type { ScreenProps } from '../screen.ts';
+  import ExampleNotice from './ExampleNotice.svelte';
   import { finishedCells, matrixOf, movesCells } from './matrix.ts';
 
   const { runs, choices }: ScreenProps = $props();
@@ -26,6 +31,11 @@
   const ids = $derived(new Set(query.value?.cells.map(({ run }) => run)));
   const own = $derived(runs.filter((run) => ids.has(run.id)));
   const failed = $derived(own.filter(({ state }) => state === 'failed'));
+
+  async function remove(lab: LabApi): Promise<void> {
+    await lab.removeExample();
+    go(link('grids'));
+  }
 </script>
 
 <Loaded {query} what="this grid" padded>
@@ -42,12 +52,17 @@
           >
             Stop
           </ActionButton>{/if}
-        {#if lacking > 0}
-          <ActionButton primary icon={Play} what="run the grid" request={(lab) => lab.fillGrid(id)}>
-            Run what is missing ({lacking})
-          </ActionButton>
+        {#if isExample(grid.id)}
+          <ActionButton icon={Trash} what="remove the example" request={remove}>Remove</ActionButton>
+          <Button icon={Play} href={link('study', { preset: 'claims' })}>Set up claims</Button>
+        {:else}
+          {#if lacking > 0}
+            <ActionButton primary icon={Play} what="run the grid" request={(lab) => lab.fillGrid(id)}>
+              Run what is missing ({lacking})
+            </ActionButton>
+          {/if}
+          <Button icon={Plus} href={link('study', { grid: id })}>Extend</Button>
         {/if}
-        <Button icon={Plus} href={link('study', { grid: id })}>Extend</Button>
         {#if grid.results.length > 0}<Button
             primary={grid.state === 'finished'}
             icon={ChartColumn}
@@ -56,6 +71,7 @@
             Report
           </Button>{/if}
       {/snippet}
+      {#if isExample(grid.id)}<ExampleNotice />{/if}
       {#if failed.length > 0}
         <Notice tone="bad" title="{counted(failed.length, 'cell')} failed" message={failed[0].error?.message}>
           <p>Open <a href={runLink(failed[0].id)}>the run</a> for the details, then run what is missing.</p>

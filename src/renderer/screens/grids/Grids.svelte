@@ -1,5 +1,6 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
+  import { isExample } from '../../../contract/example.ts';
   import { link } from '../../../contract/routes.ts';
   import { formatMoment } from '../../format.ts';
   import { Query } from '../../lab/query.svelte.ts';
@@ -11,6 +12,7 @@
   import Page from '../../ui/Page.svelte';
   import Section from '../../ui/Section.svelte';
   import StateBadge from '../../ui/StateBadge.svelte';
+  import ExampleCard from '../home/ExampleCard.svelte';
   import PresetCard from '../home/PresetCard.svelte';
   import { finishedCells, movesCells } from './matrix.ts';
 
@@ -54,6 +56,7 @@
           </table>
         </div>
       {/if}
+      {#if !grids.some(({ id }) => isExample(id))}<ExampleCard />{/if}
     {/snippet}
   </Loaded>
   <Section title="Ready-made studies">

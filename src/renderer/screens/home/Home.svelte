@@ -1,5 +1,6 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
+  import { isExample } from '../../../contract/example.ts';
   import { link } from '../../../contract/routes.ts';
   import { isLive } from '../../../contract/run.ts';
   import { counted } from '../../format.ts';
@@ -19,7 +20,8 @@
     'A planner sets sub-goals and an executor carries them out. A run trains both on this machine, evaluates the agent ' +
     'after each stage, and goes on if you close the lab.';
 
-  const { runs }: ScreenProps = $props();
+  const { runs: all }: ScreenProps = $props();
+  const runs = $derived(all.filter(({ id }) => !isExample(id)));
   const presets = new Query((lab) => lab.presets());
   const machine = new Query((lab) => lab.machine());
   const firstLaunch = $derived(runs.length === 0);
@@ -44,7 +46,7 @@
   {/if}
   {#if past.length > 0}
     <Section title="Latest runs">
-      {#snippet aside()}<a href={link('runs')}>See all {counted(runs.length, 'run')}</a>{/snippet}
+      {#snippet aside()}<a href={link('runs')}>See all {counted(all.length, 'run')}</a>{/snippet}
       <PastRuns runs={past} />
     </Section>
   {/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
+  import { isExample } from '../../../contract/example.ts';
   import type { GameSetup } from '../../../contract/api/playground.ts';
   import { type Split, splitSchema } from '../../../contract/benchmark.ts';
   import { type TunedStage, tunedStageSchema } from '../../../contract/experiment.ts';
@@ -29,7 +30,9 @@
   let adjusting = $state(false);
   const id = $props.id();
 
-  const trained = $derived(runs.filter(({ method, state }) => !isPrompted(method) && state === 'finished'));
+  const trained = $derived(
+    runs.filter(({ id, method, state }) => !isPrompted(method) && state === 'finished' && !isExample(id)),
+  );
   const run = $derived(trained.find((candidate) => candidate.id === runId));
   const changes = $derived(run?.settings ?? form.draft.changes);
   const tasks = new Query((lab) => {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isExample } from '../../../contract/example.ts';
   import type { Result, Run } from '../../../contract/run.ts';
   import {
     formatChange,
@@ -30,7 +31,7 @@
 
 {#if evaluating}<EvaluateDialog {run} onclose={() => (evaluating = false)} />{/if}
 <Section title="Results">
-  {#snippet aside()}{#if run.state === 'finished'}<Button onclick={() => (evaluating = true)}>
+  {#snippet aside()}{#if run.state === 'finished' && !isExample(run.id)}<Button onclick={() => (evaluating = true)}>
         Evaluate…
       </Button>{/if}{/snippet}
   <div class="card">

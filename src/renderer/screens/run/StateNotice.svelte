@@ -1,13 +1,17 @@
 <script lang="ts">
+  import { isExample } from '../../../contract/example.ts';
   import type { Run } from '../../../contract/run.ts';
   import { formatPoints } from '../../../reports/format.ts';
   import { link, runLink } from '../../../contract/routes.ts';
   import Notice from '../../ui/Notice.svelte';
+  import ExampleNotice from '../grids/ExampleNotice.svelte';
 
   const { run }: { run: Run } = $props();
 </script>
 
-{#if run.state === 'failed'}
+{#if isExample(run.id)}
+  <ExampleNotice />
+{:else if run.state === 'failed'}
   <Notice tone="bad" title="The run failed" message={run.error?.message}>
     <p>
       {#if run.error?.input}
