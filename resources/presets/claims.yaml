@@ -24,6 +24,6 @@ agent: { patience: 5 }
 planner: { updates: 100 }
 warmup: { updates: 60 }
 offline: { updates: 12, learningRate: 2e-4, validateEvery: 12, plannerRollouts: 6 }
-online: { learningRate: 1e-4 }
-grpo: { groupSize: 4 }
+online: { rounds: 2, episodesPerRound: 4, updatesPerRound: 3, learningRate: 1e-4 }
+grpo: { tasksPerRound: 1, groupSize: 4 }
 evaluation: { splits: [id], tasks: 30, validationTasks: 0 }
