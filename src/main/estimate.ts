@@ -20,8 +20,15 @@ const TOKENS: Record<BenchmarkName, typeof HOUSEHOLD> = {
 /** An RL update also samples and reads its batch. A prompted agent has its worked examples in every context. */
 const [RL_COST, PROMPTED_COST] = [3, 4];
 
+/** The same for cells of a grid that share their planner's SFT and their warm-up. */
+export function imitationKey(experiment: Experiment): string | undefined {
+  if (isPrompted(experiment.method)) return undefined;
+  const { model, precision, benchmark, seed, roles, lora, data, agent, optimizer, planner, warmup } = experiment;
+  return JSON.stringify([model, precision, benchmark, seed, roles, lora, data, agent, optimizer, planner, warmup]);
+}
+
 /** In training tokens. Time is in proportion to this and to the model's parameters. */
-function workOf(experiment: Experiment): number {
+function workOf(experiment: Experiment, imitates = true): number {
   const { method, planner, warmup, critic, offline, online, grpo, evaluation, prompting } = experiment;
   const { episode, segment, rollout } = TOKENS[experiment.benchmark.name];
   const test = evaluation.splits.length * evaluation.tasks * rollout;
@@ -34,7 +41,7 @@ function workOf(experiment: Experiment): number {
   const perRound = method === 'grpo' ? grpo.groupSize * grpo.tasksPerRound : online.episodesPerRound;
   const validations = Math.ceil(offline.updates / offline.validateEvery) + online.rounds + 2;
   return (
-    imitation +
+    (imitates ? imitation : 0) +
     (RL_COST * rlSegments + critic.fitSegments / 2) * segment +
     (online.rounds * perRound + validations * evaluation.validationTasks) * rollout +
     (evaluation.stages.length + 2 * Number(evaluation.oracleSwap)) * test
@@ -52,6 +59,7 @@ export function secondsOf(
   experiment: Experiment,
   { weights, threads, provider }: { weights: number; threads: number; provider: Provider },
   measured: Run[],
+  imitates: boolean,
 ): number {
   const alike = measured.filter(({ benchmark }) => benchmark === experiment.benchmark.name);
   const runs = alike.length > 0 ? alike : measured;
@@ -60,5 +68,5 @@ export function secondsOf(
   const coreSeconds = total((run) => Math.max(0, run.elapsedSeconds - SETUP_SECONDS) * power(run.provenance!.threads));
   const pace =
     runs.length > 0 ? coreSeconds / total((run) => workOf(run.experiment)) : weights / TYPICAL_SPEEDS[provider];
-  return SETUP_SECONDS + (workOf(experiment) * pace) / power(threads);
+  return SETUP_SECONDS + (workOf(experiment, imitates) * pace) / power(threads);
 }

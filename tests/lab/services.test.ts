@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import type { Draft } from '../../src/contract/api/drafts.ts';
 import { CATALOGUE_FILE } from '../../src/datasets/catalogue.ts';
 import { openZip } from '../../src/io/zip.ts';
 import { planOf } from '../../src/main/drafts.ts';
@@ -157,4 +158,29 @@ test('a damaged grid or library is named, and hides nothing else', async () => {
   await expect(lab.getGrid('broken')).rejects.toThrow('is damaged');
   await lab.listRuns();
   expect((await lab.machine()).damaged).toEqual([expect.stringContaining('library.damaged-')]);
+});
+
+const ablations = (variants: string[], seeds: number[], changes = {}) =>
+  ({
+    preset: 'smoke',
+    changes,
+    grid: { seeds, settings: {}, variants: variants.map((method) => ({ method, set: {} })) },
+  }) as Draft;
+
+test("a grid's estimate counts the SFT that its cells share once", async () => {
+  const { lab } = await freshLab();
+  const long = { 'planner.updates': 1e6 };
+  const secondsOf = async (...variants: string[]) => (await lab.estimate(ablations(variants, [0], long))).seconds;
+  const alone = await secondsOf('multi2');
+  expect((await secondsOf('multi2', 'only-sft', 'vanilla-iql')) / alone).toBeCloseTo(1, 1);
+  expect((await secondsOf('multi2', 'single', 'grpo')) / alone).toBeCloseTo(2, 1);
+});
+
+test("a grid's seeds share the queue, so that the last does not work alone", async () => {
+  const { lab } = await freshLab();
+  const { id } = await lab.start(ablations(['multi2', 'only-sft'], [0, 1, 2], { 'planner.updates': 1e6 }));
+  const [queue, { cells }] = [await lab.queue(), await lab.getGrid(id)];
+  await lab.stopGrid(id);
+  expect(queue.map(({ runId }) => cells.find(({ run }) => run === runId).seed)).toEqual([0, 1, 2, 0, 1, 2]);
+  await vi.waitUntil(async () => (await lab.queue()).length === 0, { timeout: 60_000 });
 });

@@ -5,6 +5,7 @@ import { formatInterval, formatPoints } from '../../reports/format.ts';
 import { addExample, removeExample } from '../example.ts';
 import { requireGrid, runsOfCells, type StoredGrid } from '../grids.ts';
 import { openLab } from '../lab.ts';
+import { inTurns } from '../scheduler/turns.ts';
 import { gridStatus } from '../studies.ts';
 import type { CliContext } from './context.ts';
 import { follow, onInterrupt } from './follow.ts';
@@ -55,12 +56,13 @@ export async function runGrid(context: CliContext, grid: StoredGrid, options: { 
   await queued;
   context.note(`Grid ${grid.id} (${grid.name}) has ${grid.cells.length} cells. Ctrl-C stops it at a checkpoint.`);
 
-  for (const [index, run] of runsOfCells(context.workspace, grid).entries()) {
+  const cells = inTurns(grid.cells);
+  for (const [index, run] of runsOfCells(context.workspace, { cells }).entries()) {
     if (!run || run.state === 'finished') continue;
-    const { variant, experiment } = grid.cells[index];
+    const { variant, experiment } = cells[index];
     if ((await lab.getRun(run.folder.id)).state === 'stopped') continue;
     context.note(
-      `Cell ${index + 1} of ${grid.cells.length}: ${variant} on ${experiment.benchmark.name}, seed ${experiment.seed}`,
+      `Cell ${index + 1} of ${cells.length}: ${variant} on ${experiment.benchmark.name}, seed ${experiment.seed}`,
     );
     const { state, error, progress } = await follow(context, lab, run.folder.id);
     // Bad input at set-up, such as missing games, would fail cell after cell.

@@ -13,6 +13,7 @@ import { placeHere, placeOnCluster } from '../placement.ts';
 import { readPreferences } from '../preferences.ts';
 import { askRunner } from '../runners.ts';
 import type { Order, Scheduler } from './scheduler.ts';
+import { groupOf, inTurns } from './turns.ts';
 
 const ENDPOINT_BYTES = 0.4e9;
 
@@ -43,7 +44,8 @@ export class Dispatcher {
   }
 
   /** Queues every cell that is neither finished nor under way. */
-  async fill({ id, cells }: StoredGrid): Promise<void> {
+  async fill(grid: StoredGrid): Promise<void> {
+    const [{ id }, cells] = [grid, inTurns(grid.cells)];
     refuseExample(id);
     await this.scheduler.recover();
     // What cannot be had, or cannot fit, is found now, and not after the cells before it.
@@ -122,8 +124,7 @@ export class Dispatcher {
 
   private orderFor(folder: RunFolder, { device, gpus, memoryBytes, leaves }: Assessed): Order {
     const { experiment, reuse } = readRunRecord(folder);
-    const { model, benchmark, seed } = experiment;
-    const group = reuse ? `${model} ${benchmark.name} ${seed}` : undefined;
+    const group = reuse ? groupOf(experiment) : undefined;
     return { folder, device, gpus, memoryBytes, leaves, group, now: this.now };
   }
 }

@@ -7,13 +7,14 @@ import type { Run } from '../../contract/run.ts';
 import { departuresOf, valueAt } from '../../contract/settings.ts';
 import type { ModelChoice, ModelFacts } from '../../runs/runner-api.ts';
 import { draftOf, isGridDraft, planOf, previewOf } from '../drafts.ts';
-import { secondsOf } from '../estimate.ts';
+import { imitationKey, secondsOf } from '../estimate.ts';
 import { experimentOf, presetIds, readPreset, readSource } from '../experiments.ts';
 import { isGrid } from '../grid-plan.ts';
 import { requireGrid, runsOfCells, storeGrid } from '../grids.ts';
 import { placeHere, placeOnCluster } from '../placement.ts';
 import { readPreferences } from '../preferences.ts';
 import { capacityOf } from '../scheduler/admission.ts';
+import { groupOf } from '../scheduler/turns.ts';
 import type { Parts, Service } from './service.ts';
 
 const MEASURED_RUNS = 5;
@@ -53,7 +54,8 @@ export function draftsService({ workspace, library, readers, dispatcher, consult
     const { threads, cpuJobs } = capacityOf(preferences.scheduler);
     const local = experiments.filter(({ endpoint }) => !endpoint.url);
     const [downloads, measured] = [new Map<string, number>(), new Map<string, Run[]>()];
-    const places = new Set<string>();
+    const [places, imitated] = [new Set<string>(), new Set<string | undefined>()];
+    const groups = new Set(local.map(groupOf)).size;
     const total = { seconds: 0, memoryBytes: 0, deviceMemoryBytes: 0 };
     for (const experiment of local) {
       const { model, precision } = experiment;
@@ -69,8 +71,10 @@ export function draftsService({ workspace, library, readers, dispatcher, consult
         experiment,
         { weights: multipliedWeights(facts.shape), threads, provider },
         measured.get(key)!,
+        !imitated.has(imitationKey(experiment)),
       );
-      total.seconds += seconds / Math.min(provider === 'cpu' ? cpuJobs : devices.length, local.length);
+      imitated.add(imitationKey(experiment));
+      total.seconds += seconds / Math.min(provider === 'cpu' ? cpuJobs : devices.length, groups);
       total.memoryBytes = Math.max(total.memoryBytes, memory.host);
       total.deviceMemoryBytes = Math.max(total.deviceMemoryBytes, memory.device);
       downloads.set(model, facts.downloadBytes);
