@@ -9,7 +9,7 @@ grid:
     - grpo
     - glider
     - react
-    - reflexion
+    - { name: Reflexion, method: reflexion, set: { prompting.trials: 2 } }
     - adapt
     - only-rl
     - vanilla-iql
