@@ -5,8 +5,9 @@ import type { Sample, Slice } from './study.ts';
 export const DIFFICULTIES = ['Easy', 'Medium', 'Hard'] as const;
 export type Difficulty = (typeof DIFFICULTIES)[number];
 
-/** The most steps of the expert's solution in an easy and in a medium task. */
-const boundsOf = (benchmark: BenchmarkName): [number, number] => (benchmark === 'textcraft' ? [5, 10] : [10, 20]);
+/** The most steps of the expert's solution in an easy and in a medium task. ALFWorld's part its validation games about evenly. */
+const BOUNDS: Partial<Record<BenchmarkName, [number, number]>> = { textcraft: [5, 10], alfworld: [7, 10] };
+const boundsOf = (benchmark: BenchmarkName): [number, number] => BOUNDS[benchmark] ?? [10, 20];
 
 /** Undefined when no task is known to be of that difficulty. */
 export function atDifficulty(sample: Sample, difficulty: Difficulty): Sample | undefined {

@@ -208,3 +208,10 @@ it("writes the bytes of TensorBoard's own writer", () => {
     '1800000000000000a37f4b22090000000000408f401a0d627261696e2e4576656e743a3273ae6b5634000000000000005e33175c090000000000408f4010ac022a260a120a0b6f6e6c696e652f6c6f7373150000803e0a100a096f6e6c696e652f6b6c15000080bf4edff912',
   );
 });
+
+it("parts ALFWorld's tasks at 7 and 10 steps", () => {
+  const levels = table('invalid-and-looping-by-difficulty', [
+    run({ settings: { benchmark: { name: 'alfworld' } } }),
+  ]).data;
+  expect(levels.slice(0, 3).map(({ invalid }) => Math.round(invalid))).toEqual([20, 45, 65]);
+});
