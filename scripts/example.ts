@@ -24,7 +24,9 @@ const DIGITS = 4;
 const [source, target] = [workspaceAt(), shippedExample()];
 const grid = requireGrid(source, STUDY);
 const [slice] = new Study(recordsOf(source, [STUDY])).slices;
-const keptTasks = new Set([tellingTask(methodsIn(slice)), ...slice.samples[0].tasks].slice(0, KEPT_TASKS));
+/** The case study's task, and one each of other kinds. An id is split/kind-objects/trial. */
+const byKind = Map.groupBy([tellingTask(methodsIn(slice))!, ...slice.samples[0].tasks], (id) => id.split('-')[0]);
+const keptTasks = new Set([...byKind.values()].slice(0, KEPT_TASKS).map(([first]) => first));
 
 const renamed = (experiment: Experiment): Experiment => ({ ...experiment, name: EXAMPLE });
 const rounded = (_: string, value: unknown): unknown =>

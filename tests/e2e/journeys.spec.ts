@@ -57,7 +57,7 @@ test('first launch offers the example, to explore and to remove', async ({ page 
     .getByRole('link', { name: 'seed 0' })
     .click();
   await expect(page.getByRole('figure', { name: 'Performance on validation tasks' })).toContainText(/\d at \d/);
-  await anchor(page, 'episodes of Online RL on ID').click();
+  await anchor(page, 'Read a few episodes of Online RL on ID').click();
   await expect(page.getByRole('group', { name: 'Sub-goal 1', exact: true })).toBeVisible();
 
   await goTo(page, 'Home');

@@ -19,6 +19,7 @@
   import IntervalBar from './IntervalBar.svelte';
 
   const { run }: { run: Run } = $props();
+  const kept = ({ episodes }: Result): string => (isExample(run.id) ? 'a few' : String(episodes));
   const all = $derived([...run.results, ...run.oracles]);
   const splits = $derived([...new Set(all.map((result) => result.split))]);
   const rows = $derived(splits.flatMap((split) => all.filter((result) => result.split === split)));
@@ -72,12 +73,14 @@
             <td class="number">{formatPercent(result.invalidRate)}</td>
             <td class="number">{formatPercent(result.loopRate)}</td>
             <td class="number">
-              <a
-                href={runLink(run.id, 'episodes', { agent: stage, split })}
-                aria-label="Read {result.episodes} episodes of {nameOf(result)}"
-              >
-                Read {result.episodes}
-              </a>
+              {#if !isExample(run.id) || stage !== 'prompted'}
+                <a
+                  href={runLink(run.id, 'episodes', { agent: stage, split })}
+                  aria-label="Read {kept(result)} episodes of {nameOf(result)}"
+                >
+                  Read {kept(result)}
+                </a>
+              {/if}
             </td>
           </tr>
         {/each}
