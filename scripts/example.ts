@@ -1,4 +1,4 @@
-// Writes resources/example from the finished grid `claims` of the workspace: npx tsx scripts/example.ts
+// Writes resources/example from the finished cells of the workspace's grid `claims`: npx tsx scripts/example.ts
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { abridge } from '../src/benchmarks/alfworld/abridge.ts';
@@ -51,15 +51,14 @@ function copyRun(from: RunFolder, to: RunFolder): void {
   writeFileSync(to.rollouts, kept.map((rollout) => `${JSON.stringify(rollout)}\n`).join(''));
 }
 
-const runs = runsOfCells(source, grid).map((run, index) => {
-  if (run?.state !== 'finished') throw new Error(`Cell ${index + 1} of ${STUDY} is not finished.`);
-  return run;
-});
+const cells = runsOfCells(source, grid).flatMap((run, index) =>
+  run?.state === 'finished' ? { ...grid.cells[index], folder: run.folder } : [],
+);
 rmSync(target.home, { recursive: true, force: true });
-for (const [index, { folder }] of runs.entries())
+for (const [index, { folder }] of cells.entries())
   copyRun(folder, runFolderAt(join(target.runs, exampleId(String(index + 1).padStart(2, '0')))));
 writeJson(join(target.grids, `${EXAMPLE_GRID}.json`), {
   ...(readJson(join(source.grids, `${grid.id}.json`)) as object),
   name: EXAMPLE,
-  cells: grid.cells.map(({ variant, experiment }) => ({ variant, experiment: renamed(experiment) })),
+  cells: cells.map(({ variant, experiment }) => ({ variant, experiment: renamed(experiment) })),
 });

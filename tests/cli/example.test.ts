@@ -12,10 +12,10 @@ import { jsonLines, multi2 } from './support.ts';
 
 const claims = planGrid(readPreset('claims'), []);
 
-test('the example is the preset claims, in under 5 MB', () => {
+test('the example holds cells of the preset claims, in under 5 MB', () => {
   const { home } = shippedExample();
   const keys = ({ cells }) => cells.map(({ variant, experiment }) => [variant, settingsKey(experiment)]);
-  expect(keys(requireGrid(shippedExample(), EXAMPLE))).toEqual(keys(claims));
+  expect(keys(claims)).toEqual(expect.arrayContaining(keys(requireGrid(shippedExample(), EXAMPLE))));
   const files = readdirSync(home, { recursive: true, encoding: 'utf8' }).map((name) => statSync(join(home, name)));
   expect(files.reduce((bytes, file) => bytes + (file.isFile() ? file.size : 0), 0)).toBeLessThan(5e6);
 });

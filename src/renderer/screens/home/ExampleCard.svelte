@@ -16,7 +16,7 @@
   <div class="stack">
     <h2>Explore a finished study</h2>
     <p class="muted">
-      The example tests the paper's claims on ALFWorld: six methods and every ablation, with their curves, tables and a
+      The example tests the paper's claims on ALFWorld: six methods and their ablations, with their curves, tables and a
       few episodes.
     </p>
   </div>
